@@ -1,0 +1,45 @@
+"""What can go wrong. Each error has a stable `code` and a message that says what to do next."""
+
+from typing import ClassVar
+
+
+class BrierbookError(Exception):
+    """The base of every error that Brierbook raises on purpose."""
+
+    code: ClassVar[str] = "error"
+
+
+class UnreadableError(BrierbookError):
+    """The input is missing, damaged or not a table."""
+
+    code = "unreadable"
+
+
+class AmbiguousError(BrierbookError):
+    """The input can be read in more than one way. The message names the option that settles it."""
+
+    code = "ambiguous"
+
+
+class TooLargeError(BrierbookError):
+    """The input is past one of the stated limits."""
+
+    code = "too_large"
+
+
+class UnusableRowsError(BrierbookError):
+    """Rows cannot be used, and skipping them was ruled out or would leave nothing."""
+
+    code = "unusable_rows"
+
+
+class RulebookError(BrierbookError):
+    """A rulebook has an unknown field or a value that cannot work."""
+
+    code = "bad_rulebook"
+
+
+class UsageError(BrierbookError):
+    """An option names something that does not exist."""
+
+    code = "bad_usage"
