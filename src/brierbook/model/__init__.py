@@ -1,0 +1,1 @@
+"""The immutable nouns that every other layer shares."""

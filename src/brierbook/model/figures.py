@@ -1,0 +1,125 @@
+"""The figures that scoring gives. Their field names are those of the JSON output."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A value with its interval, which is `None` where there is too little data for one."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rank:
+    """A position among `of` forecasters, with the best and worst that the data allow."""
+
+    position: int
+    best: int
+    worst: int
+    of: int
+    league: int
+    """Forecasters are ranked within a league: those connected by shared questions."""
+
+
+@dataclass(frozen=True, slots=True)
+class CalibrationBin:
+    """How often things happened when the forecast was between `from_` and `to`."""
+
+    from_: float
+    to: float
+    n: int
+    forecast: float
+    observed: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Decomposition:
+    """On yes/no questions, Brier = miscalibration − discrimination + uncertainty."""
+
+    miscalibration: float
+    discrimination: float
+    uncertainty: float
+
+
+@dataclass(frozen=True, slots=True)
+class ReferenceSkill:
+    """1 − Brier / the reference's Brier, over the `n` clusters that both answered."""
+
+    name: str
+    n: int
+    skill: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Scorecard:
+    """One forecaster's record. `n` counts clusters, and `questions` the questions in them."""
+
+    name: str
+    n: int = 0
+    questions: int = 0
+    tier: Literal["few", "provisional", "full"] = "few"
+    brier: Estimate | None = None
+    log_loss: float | None = None
+    floored: int = 0
+    """How many forecasts gave the outcome less than the log score's floor."""
+    skill: float | None = None
+    even_odds: float | None = None
+    """The Brier score of giving every outcome the same chance on the same questions."""
+    hit_rate: Estimate | None = None
+    coverage: float | None = None
+    adjusted: Estimate | None = None
+    rank: Rank | None = None
+    reference: ReferenceSkill | None = None
+    calibration: tuple[CalibrationBin, ...] = ()
+    decomposition: Decomposition | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The scorecards of the forecasts that share the values in `by`."""
+
+    by: Mapping[str, str | None]
+    forecasters: tuple[Scorecard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionCounts:
+    """What became of the questions that have forecasts."""
+
+    scored: int
+    early: int
+    """Of those scored, how many resolved before a scheduled close that is still to come."""
+    waiting: int
+    """Resolved, and left out until their scheduled close."""
+    open: int
+    annulled: int
+
+
+@dataclass(frozen=True, repr=False)
+class HeadToHead:
+    """Two forecasters on the clusters that both answered. A negative difference favours `a`."""
+
+    a: str
+    b: str
+    n: int
+    questions: int
+    brier_a: float | None
+    brier_b: float | None
+    difference: Estimate | None
+    wins: int
+    ties: int
+    losses: int
+    due: int
+    """The clusters that the verdict rests on: those past their scheduled close."""
+    evidence: float
+    """The most that the evidence for the verdict, or else for the one ahead, has reached."""
+    verdict: str | None
+    more_needed: int | None
+    """About how many more clusters a verdict would take if the gap stayed as it is."""

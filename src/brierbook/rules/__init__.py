@@ -1,0 +1,1 @@
+"""Rulebooks: the thresholds and constants behind every score, as versioned TOML."""

@@ -1,0 +1,95 @@
+"""Read a rulebook from TOML, over the default one, and check every field."""
+
+import tomllib
+from dataclasses import is_dataclass, replace
+from functools import cache
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+
+from brierbook.errors import RulebookError
+from brierbook.rules.rulebook import Rulebook
+
+_MOST_BYTES = 1 << 20
+_PLAIN_TYPES = {int: "a whole number", float: "a number", str: "text in quotes"}
+
+
+def default_text() -> str:
+    return (files("brierbook.rules") / "default.toml").read_text("utf-8")
+
+
+@cache
+def default_rulebook() -> Rulebook:
+    return _rulebook({})
+
+
+def load_rulebook(path: str | PathLike[str] | None) -> Rulebook:
+    """Return the rulebook in a file, or the default one. Fields left out keep their defaults."""
+    if path is None:
+        return default_rulebook()
+    try:
+        with Path(path).open("rb") as file:
+            raw = file.read(_MOST_BYTES + 1)
+        if len(raw) > _MOST_BYTES:
+            raise RulebookError("it is larger than 1 MiB")
+        changes = tomllib.loads(raw.decode("utf-8-sig"))
+        if "version" not in changes:
+            raise RulebookError('it needs a version for results to name, such as version = "1"')
+        rulebook = _rulebook({"name": Path(path).stem, **changes})
+    except OSError as error:
+        raise RulebookError(f"Cannot read the rulebook {path}: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise RulebookError(f"The rulebook {path} is not valid TOML: {error}.") from error
+    except RulebookError as error:
+        raise RulebookError(f"Cannot use the rulebook {path}: {error}.") from None
+
+    default = default_rulebook()
+    if (rulebook.name, rulebook.version) == (default.name, default.version) and rulebook != default:
+        # A changed copy must not pass for the published rules.
+        return replace(rulebook, version=f"{rulebook.version}+edited")
+    return rulebook
+
+
+def _rulebook(changes: dict[str, Any]) -> Rulebook:
+    rulebook: Rulebook = _checked(_overlaid(tomllib.loads(default_text()), changes), Rulebook, "")
+    return rulebook
+
+
+def _overlaid(base: Any, changes: Any) -> Any:
+    if isinstance(base, dict) and isinstance(changes, dict):
+        return base | {key: _overlaid(base.get(key), value) for key, value in changes.items()}
+    return changes
+
+
+def _checked(value: Any, kind: Any, field: str) -> Any:
+    """Convert a TOML value to the annotated type `kind`, or say what it should have been."""
+
+    def require(holds: bool, be: str) -> None:
+        if not holds:
+            raise RulebookError(f"{field} must be {be}, and is {value!r:.60}")
+
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        converted = _checked(value, arguments[0], field)
+        for must in arguments[1:]:
+            require(must.holds(converted), must.be)
+        return converted
+    if origin is Literal:
+        require(value in arguments, "one of " + ", ".join(map(repr, arguments)))
+        return value
+    if origin is tuple:
+        require(isinstance(value, list) and bool(value), "a list with at least one item")
+        return tuple(_checked(item, arguments[0], f"each of {field}") for item in value)
+    if is_dataclass(kind):
+        require(isinstance(value, dict), f"a section, written [{field}]")
+        return _section(value, kind, f"{field}." if field else "")
+    require(type(value) is kind or (kind is float and type(value) is int), _PLAIN_TYPES[kind])
+    return value
+
+
+def _section(values: dict[str, Any], kind: Any, prefix: str) -> Any:
+    fields = get_type_hints(kind, include_extras=True)
+    if unknown := sorted(values.keys() - fields.keys()):
+        raise RulebookError(f"{prefix}{unknown[0]} is not a field; there are {', '.join(fields)}")
+    return kind(**{key: _checked(values[key], fields[key], prefix + key) for key in fields})

@@ -1,0 +1,90 @@
+"""The fields of a rulebook and the values that each may take. `default.toml` explains them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class Must:
+    """A condition on a field, with the words that finish "it must be …"."""
+
+    be: str
+    holds: Callable[[Any], bool]
+
+
+def between(low: int, high: int) -> Must:
+    return Must(f"from {low:,} to {high:,}", lambda value: low <= value <= high)
+
+
+Share: TypeAlias = Annotated[float, Must("above 0 and below 1", lambda value: 0 < value < 1)]
+Count: TypeAlias = Annotated[int, between(1, 1_000_000)]
+Amount: TypeAlias = Annotated[float, between(0, 1_000_000)]
+Word: TypeAlias = Annotated[str, Must("1 to 80 characters", lambda text: 0 < len(text) <= 80)]
+RISING = Must("in rising order", lambda values: list(values) == sorted(set(values)))
+
+Rule: TypeAlias = Literal["time", "last", "first", "mean"]
+
+
+@dataclass(frozen=True, slots=True)
+class ForecastRules:
+    rule: Literal["auto", Rule]
+    log_floor: Share
+
+
+@dataclass(frozen=True, slots=True)
+class SampleRules:
+    minimum: Annotated[int, between(2, 1_000_000)]
+    provisional: Count
+    full: Count
+
+
+@dataclass(frozen=True, slots=True)
+class IntervalRules:
+    confidence: Annotated[float, Must("from 0.5 to 0.9999", lambda value: 0.5 <= value <= 0.9999)]
+    method: Literal["beta", "bootstrap"]
+    resamples: Count
+    seed: Annotated[int, between(0, 2**32 - 1)]
+
+    @property
+    def tail(self) -> float:
+        """The chance left out on each side of an interval."""
+        return (1 - self.confidence) / 2
+
+
+@dataclass(frozen=True, slots=True)
+class CalibrationRules:
+    bins: Annotated[int, between(1, 100)]
+
+
+@dataclass(frozen=True, slots=True)
+class HorizonRules:
+    days: Annotated[tuple[Count, ...], RISING]
+
+
+@dataclass(frozen=True, slots=True)
+class RankingRules:
+    penalty: Amount
+    coverage_gap: Annotated[float, between(0, 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class VerdictRules:
+    stakes: tuple[Share, ...]
+    threshold: Annotated[float, between(2, 1_000_000)]
+
+
+@dataclass(frozen=True, slots=True)
+class Rulebook:
+    name: Word
+    version: Word
+    forecasts: ForecastRules
+    samples: Annotated[
+        SampleRules,
+        Must("such that provisional ≤ full", lambda samples: samples.provisional <= samples.full),
+    ]
+    intervals: IntervalRules
+    calibration: CalibrationRules
+    horizons: HorizonRules
+    ranking: RankingRules
+    verdict: VerdictRules
