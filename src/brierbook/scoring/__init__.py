@@ -1,0 +1,1 @@
+"""Scores as pure functions of a book and a rulebook: no file, clock or network."""

@@ -1,0 +1,68 @@
+"""Split forecasts by a column of the book, or by horizon, month or year."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, tzinfo
+
+import numpy as np
+import polars as pl
+
+from brierbook.model.book import DAY, Book
+from brierbook.model.columns import Floats, Ints, Labels, take
+from brierbook.model.wording import count
+from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.history import on_the_day
+from brierbook.scoring.runs import Runs, stable_order
+
+DERIVED = ("horizon", "month", "year")
+
+
+def labels_for(book: Book, by: str, rulebook: Rulebook, zone: tzinfo) -> Labels:
+    """Label each forecast, with the names in the order to show them. The book's columns win."""
+    forecasts = book.forecasts
+    if by in forecasts.attributes:
+        return _in_natural_order(forecasts.attributes[by])
+    closes_at = take(book.questions.closes_at, forecasts.question)
+    if by == "horizon":
+        return _horizons(on_the_day(closes_at) - forecasts.made_at, rulebook.horizons.days)
+    return _calendar(np.where(np.isnan(closes_at), forecasts.made_at, closes_at), by, zone)
+
+
+def split(columns: Sequence[Labels], rows: Ints) -> Iterator[tuple[list[str | None], Ints]]:
+    """Yield each combination of labels among `rows`, with its places in `rows`, in order."""
+    key = np.zeros(len(rows), np.int64)
+    for column in columns:
+        size = len(column.names) + 1  # The code -1 wraps round, so empty cells come last.
+        key = np.unique(key * size + column.codes[rows] % size, return_inverse=True)[1]
+    order = stable_order(key)
+    for places in np.split(order, Runs(key[order]).starts[1:]) if len(rows) else []:
+        yield [column[int(rows[places[0]])] for column in columns], places
+
+
+def _in_natural_order(labels: Labels) -> Labels:
+    frame = pl.DataFrame({"name": labels.names}).with_row_index()
+    frame = frame.sort(
+        pl.col("name").cast(pl.Float64, strict=False),
+        pl.col("name").str.to_lowercase(),
+        nulls_last=True,
+        maintain_order=True,
+    )
+    return Labels(labels.spread(np.argsort(frame["index"].to_numpy()), -1), frame["name"])
+
+
+def _horizons(seconds: Floats, days: Sequence[int]) -> Labels:
+    spans = ["a year" if end == 365 else count(end, "day") for end in days]
+    names = [f"up to {span}" for span in spans] + [f"over {spans[-1]}"]
+    codes = np.searchsorted(np.array(days) * DAY, seconds)
+    return Labels(np.where(np.isnan(seconds), -1, codes), pl.Series(names))
+
+
+def _calendar(moments: Floats, unit: str, zone: tzinfo) -> Labels:
+    known = moments[~np.isnan(moments)]
+    if len(known) == 0:
+        return Labels.repeat(None, len(moments))
+    first, last = (datetime.fromtimestamp(edge, zone).year for edge in (known.min(), known.max()))
+    months = range(1, 13) if unit == "month" else [1]
+    starts = [datetime(y, m, 1, tzinfo=zone) for y in range(first, last + 1) for m in months]
+    codes = np.searchsorted([start.timestamp() for start in starts], moments, side="right") - 1
+    names = [f"{start:%Y-%m}" if unit == "month" else f"{start:%Y}" for start in starts]
+    return Labels(np.where(np.isnan(moments), -1, codes), pl.Series(names))

@@ -1,0 +1,68 @@
+"""Intervals on means and shares."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from brierbook.model.columns import Floats, Ints
+from brierbook.model.figures import Estimate
+from brierbook.rules.rulebook import IntervalRules, Rulebook
+from brierbook.scoring.runs import BLOCK_ROWS, ratio
+
+
+def beta_interval(n: Ints, total: Floats, squares: Floats, tail: float) -> tuple[Floats, Floats]:
+    """Bound the mean of n scores between 0 and 1, from their sum and their sum of squares.
+
+    Half an observation at each end stands in for the rare confident miss that a short record
+    lacks. A beta distribution is fitted to the mean by moments, and the interval is widened to
+    hold the mean itself.
+    """
+    centre = (total + 0.5) / (n + 1)
+    variance = ((squares + 0.5) / (n + 1) - centre**2) / (n + 2)
+    size = centre * (1 - centre) / variance - 1
+    low, high = (
+        special.betaincinv(centre * size, (1 - centre) * size, q) for q in (tail, 1 - tail)
+    )
+    return np.minimum(low, total / n), np.maximum(high, total / n)
+
+
+def wilson_interval(share: Floats, n: Floats, tail: float) -> tuple[Floats, Floats]:
+    """Bound a share seen in n trials, by Wilson's score interval."""
+    pull = ratio(float(special.ndtri(tail)) ** 2, n)
+    centre = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull**2 / 4) / (1 + pull)
+    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
+
+
+def mean_with_t_interval(values: Floats, rulebook: Rulebook) -> Estimate:
+    n, mean = len(values), float(values.mean())
+    if n < rulebook.samples.minimum:
+        return Estimate(mean, None, None)
+    reach = float(special.stdtrit(n - 1, 1 - rulebook.intervals.tail) * values.std(ddof=1) / n**0.5)
+    return Estimate(mean, mean - reach, mean + reach)
+
+
+def bootstrap_interval(scores: Floats, rules: IntervalRules) -> tuple[float, float]:
+    """Bound a mean by the percentile bootstrap, drawing from one seeded mulberry32 stream."""
+    n, means = len(scores), []
+    batch = max(1, BLOCK_ROWS // n)
+    for first in range(0, rules.resamples, batch):
+        draws = mulberry32(rules.seed, first * n, min(first + batch, rules.resamples) * n)
+        picks = (draws.astype(np.uint64) * np.uint64(n)) >> np.uint64(32)
+        means.append(scores[picks].reshape(-1, n).mean(axis=1))
+    low, high = np.quantile(np.concatenate(means), [rules.tail, 1 - rules.tail])
+    return float(low), float(high)
+
+
+def mulberry32(seed: int, start: int, stop: int) -> NDArray[np.uint32]:
+    """Return draws `start` to `stop` of the generator, whose state is just a counter.
+
+    >>> mulberry32(20260913, 0, 3).tolist()
+    [2221926346, 2204766945, 1293472058]
+    """
+    state = np.arange(start + 1, stop + 1).astype(np.uint32) * np.uint32(0x6D2B79F5)
+    state += np.uint32(seed)
+    mixed = (state ^ (state >> 15)) * (state | 1)
+    mixed ^= mixed + (mixed ^ (mixed >> 7)) * (mixed | 61)
+    draws: NDArray[np.uint32] = mixed ^ (mixed >> 14)
+    return draws

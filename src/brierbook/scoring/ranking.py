@@ -1,0 +1,133 @@
+"""Rank people who answered different questions, and say how far the ranking can be trusted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from brierbook.model.book import Questions
+from brierbook.model.columns import Floats, Ints
+from brierbook.model.figures import Estimate, Rank
+from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.difficulty import Fit
+from brierbook.scoring.runs import Runs, map_blocks, ratio, sum_by
+from brierbook.scoring.scorecards import estimate
+from brierbook.scoring.weights import Answers
+
+# Adjusted scores closer than the solver's own error share a position.
+_TIE = 1e-9
+# Rounding margins up by at most 2% lets a rank range be counted without visiting every pair.
+_MARGIN_STEP = np.log(1.02)
+
+
+@dataclass(frozen=True, slots=True)
+class _Noise:
+    """The sampling noise of each forecaster's unpenalised effect."""
+
+    of_score: Floats
+    """The standard error of the mean score plus the effect."""
+    of_gap: Floats
+    """The forecaster's part in the standard error of a gap between two effects."""
+    freedom: Floats
+
+
+def rank(
+    answers: Answers, questions: Questions, rulebook: Rulebook
+) -> dict[int, tuple[Estimate | None, Rank | None]]:
+    """Return each forecaster's adjusted Brier score and rank, by their code.
+
+    adjusted = the weighted mean of all scores + the forecaster's penalised effect. It is on the
+    Brier scale, and lower is better. The penalty biases it toward the mean, so its interval and
+    the rank range are built around the unpenalised effect and widened to hold the value.
+    """
+    fit = Fit(answers, len(questions))
+    value = fit.mean + fit.effects(rulebook.ranking.penalty)
+    effect = fit.centred(fit.effects(0, tolerance=1e-7), fit.clusters)
+    noise = _noise(fit, effect, answers, questions.cluster)
+
+    reach = special.stdtrit(noise.freedom, 1 - rulebook.intervals.tail) * noise.of_score
+    low = np.minimum(np.maximum(fit.mean + effect - reach, 0), value)
+    high = np.maximum(np.minimum(fit.mean + effect + reach, 1), value)
+
+    connected = np.bincount(fit.league)[fit.league] > 1
+    enough = connected & (np.rint(fit.clusters) >= rulebook.samples.minimum)
+    ranks: dict[int, Rank] = {}
+    for number, members in enumerate(_leagues(fit.league, np.flatnonzero(enough)), start=1):
+        # Each forecaster is tested against all the others, so the tests share the error rate.
+        tail = rulebook.intervals.tail / max(len(members) - 1, 1)
+        margin = special.stdtrit(noise.freedom[members], 1 - tail) * noise.of_gap[members]
+        places = zip(members, *_positions(value[members], effect[members], margin), strict=True)
+        for member, *place in places:
+            position, best, worst = map(int, place)
+            ranks[int(member)] = Rank(position, best, worst, of=len(members), league=number)
+
+    return {
+        int(code): (estimate(value[i], low[i], high[i], enough=enough[i]), ranks.get(i))
+        for i, code in enumerate(answers.forecaster[fit.people.starts])
+    }
+
+
+def _noise(fit: Fit, effect: Floats, answers: Answers, cluster: Ints) -> _Noise:
+    """Estimate variances from the residuals, summed by cluster (a sandwich estimator)."""
+    difficulty = fit.difficulties(effect)
+    cluster_weight = sum_by(cluster, fit.question_weight, 0)
+    # Each cluster's pull on the overall mean, which every adjusted score shares.
+    pull = (sum_by(cluster, fit.question_total, 0) - fit.mean * cluster_weight) / fit.clusters.sum()
+    by_code = np.zeros(answers.forecaster[-1] + 1)
+    by_code[answers.forecaster[fit.people.starts]] = effect
+    shared_question = np.bincount(answers.question, minlength=len(cluster)) > 1
+
+    def moments(block: slice) -> Floats:
+        part = answers[block]
+        residual = part.brier - difficulty.take(part.question) - by_code.take(part.forecaster)
+        shared, in_cluster = shared_question.take(part.question), cluster.take(part.question)
+        runs = Runs(part.forecaster, in_cluster)
+        errors, people = runs.sum(part.weight * residual), Runs(part.forecaster[runs.starts])
+        return np.array(
+            [
+                people.sum(errors**2),
+                people.sum(errors * pull.take(in_cluster[runs.starts])),
+                people.sum(runs.sum(shared) > 0),
+                np.maximum.reduceat(errors**2, people.starts),
+            ]
+        )
+
+    squares, with_mean, shared, largest = np.hstack(map_blocks(answers.forecaster, moments))
+    # A short record often lacks the rare large miss, so everyone is lent part of the field's.
+    squares = squares * ratio(shared, shared - 1, 1) + largest.max() / 4
+    per_information = ratio(1, fit.information * (shared > 0))
+    # The effects are centred, so a forecaster with much of the weight moves the centre with them.
+    others = 1 - fit.clusters / fit.league_sums(fit.clusters)
+    variance = squares * (others * per_information) ** 2
+    typical = squares[shared > 0].sum() / max(fit.information.sum(), _TIE)
+    variance += typical * np.maximum(fit.bottlenecks() - others**2 * per_information, 0)
+
+    seen = np.count_nonzero(cluster_weight)
+    rare_miss = (fit.mean**2 + (1 - fit.mean) ** 2) / 2 / (seen + 1) ** 2
+    of_mean = (pull**2).sum() * seen / max(seen - 1, 1) + rare_miss
+    total = variance + of_mean + 2 * with_mean * others * per_information
+    return _Noise(
+        np.sqrt(np.maximum(total, 0)), np.sqrt(ratio(variance, others)), np.fmax(shared, 1)
+    )
+
+
+def _leagues(league: Ints, ranked: Ints) -> list[Ints]:
+    """Split the forecasters who get a rank by league, the largest first."""
+    ranked = ranked[np.argsort(league[ranked], kind="stable")]
+    leagues = np.split(ranked, Runs(league[ranked]).starts[1:]) if len(ranked) else []
+    return sorted(leagues, key=len, reverse=True)
+
+
+def _positions(value: Floats, effect: Floats, margin: Floats) -> tuple[Ints, Ints, Ints]:
+    """Return positions by `value`, and their bounds from the gaps in `effect` that are clear.
+
+    A gap is clear when it exceeds the root of the sum of the two squared margins.
+    """
+    position = 1 + np.searchsorted(np.sort(value), value - _TIE)
+    best, worst = np.ones(len(value), np.int64), np.full(len(value), len(value))
+    rounded = np.exp(np.ceil(np.log(np.maximum(margin, _TIE)) / _MARGIN_STEP) * _MARGIN_STEP)
+    for level in np.unique(rounded):
+        rivals, gap = np.sort(effect[rounded == level]), np.hypot(rounded, level)
+        best += np.searchsorted(rivals, effect - gap)
+        worst -= len(rivals) - np.searchsorted(rivals, effect + gap, side="right")
+    return position, np.minimum(best, position), np.maximum(worst, position)

@@ -1,0 +1,98 @@
+"""Group-by on sorted columns: sorting, runs of equal keys, and blocks worked on in parallel."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brierbook.model.columns import Bools, Floats, Ints
+
+_R = TypeVar("_R")
+
+# Small enough that a block's temporary arrays stay in the processor's cache.
+BLOCK_ROWS = 1 << 16
+
+
+def stable_order(keys: Ints) -> Ints:
+    """Return the stable argsort of non-negative integers.
+
+    >>> stable_order(np.array([7, 0, 7, 3])).tolist()
+    [1, 3, 0, 2]
+    """
+    index_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + index_bits > 63:
+        return np.argsort(keys, kind="stable")
+    # Sorting keys that carry their own index is several times faster than any argsort.
+    packed = np.left_shift(keys, index_bits, dtype=np.int64)
+    packed |= np.arange(len(keys), dtype=np.int32)
+    packed.sort()
+    packed &= (1 << index_bits) - 1
+    return packed
+
+
+def run_heads(*keys: NDArray[Any]) -> Bools:
+    """Mark the rows at which any of the sorted keys changes, and the first."""
+    heads = np.zeros(len(keys[0]), np.bool_)
+    heads[:1] = True
+    for key in keys:
+        heads[1:] |= key[1:] != key[:-1]
+    return heads
+
+
+class Runs:
+    """The stretches of consecutive rows whose keys are all equal."""
+
+    def __init__(self, *keys: NDArray[Any]) -> None:
+        self.heads = run_heads(*keys)
+        self.starts: Ints = np.flatnonzero(self.heads)
+        self.sizes: Ints = np.diff(self.starts, append=len(self.heads))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def lasts(self) -> Ints:
+        return self.starts + self.sizes - 1
+
+    @property
+    def all_single(self) -> bool:
+        return len(self) == len(self.heads)
+
+    def ids(self) -> Ints:
+        """Return the run that each row is in."""
+        return np.cumsum(self.heads) - 1
+
+    def sum(self, values: Floats | Bools) -> Floats:
+        if self.all_single:
+            return values.astype(np.float64, copy=False)
+        return np.add.reduceat(values, self.starts, dtype=np.float64)
+
+    def spread(self, by_run: NDArray[Any]) -> NDArray[Any]:
+        """Turn one value for each run into one for each row."""
+        return by_run if self.all_single else by_run.take(self.ids())
+
+
+def sum_by(codes: Ints, values: Floats | Bools, size: int) -> Floats:
+    return np.bincount(codes, values, size).astype(np.float64, copy=False)
+
+
+def ratio(above: Floats | float, below: Floats | Ints, otherwise: float = np.nan) -> Floats:
+    """Divide where `below` is positive."""
+    quotient = np.full(np.broadcast(above, below).shape, otherwise, np.float64)
+    np.divide(above, below, out=quotient, where=below > 0)
+    return quotient
+
+
+def map_blocks(sorted_keys: Ints, work: Callable[[slice], _R]) -> list[_R]:
+    """Call `work` on slices that never split a key, on every core, and keep their order."""
+    cuts = np.searchsorted(sorted_keys, sorted_keys[BLOCK_ROWS::BLOCK_ROWS])
+    edges = sorted({0, *cuts.tolist()})
+    blocks = [slice(*pair) for pair in pairwise([*edges, len(sorted_keys)])]
+    if len(blocks) == 1:
+        return [work(blocks[0])]
+    with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+        return list(pool.map(work, blocks))

@@ -1,0 +1,109 @@
+"""Each forecaster's own record, before any comparison with the others."""
+
+from typing import Literal
+
+import numpy as np
+
+from brierbook.model.book import Book
+from brierbook.model.columns import Floats, Ints
+from brierbook.model.figures import Estimate, Scorecard
+from brierbook.rules.rulebook import Rulebook, SampleRules
+from brierbook.scoring.brier import log_loss
+from brierbook.scoring.calibration import Events, calibration_bins, decompositions
+from brierbook.scoring.intervals import beta_interval, bootstrap_interval, wilson_interval
+from brierbook.scoring.runs import Runs, ratio
+from brierbook.scoring.weights import Weighed
+
+# Favourites closer than this are a tie, and so neither a hit nor a miss.
+_TIE = 1e-12
+
+
+def scorecards(book: Book, weighed: Weighed, rulebook: Rulebook) -> dict[int, Scorecard]:
+    """Return the scorecard of each forecaster in `weighed`, by their code."""
+    history, judged, weight = weighed.history, weighed.judged, weighed.weight
+    forecasts, answers = Runs(history.forecaster), Runs(weighed.answers.forecaster)
+    clusters = Runs(weighed.answers.forecaster[weighed.clusters.starts])
+    n = clusters.sizes
+    enough = n >= rulebook.samples.minimum
+
+    briers = _mean_briers(book, weighed, clusters, rulebook)
+    floor = rulebook.forecasts.log_floor
+    losses = forecasts.sum(weight * log_loss(judged.given, floor=floor)) / n
+    floored = forecasts.sum((judged.given < floor - _TIE) & (weight > 0))
+    even_odds = forecasts.sum(weight * (1 - 1 / judged.offered)) / 2 / n
+
+    called = forecasts.sum(weight * (np.abs(judged.lead) > _TIE))
+    hit_rate = np.minimum(ratio(forecasts.sum(weight * (judged.lead > _TIE)), called), 1)
+    hit_low, hit_high = wilson_interval(hit_rate, called, rulebook.intervals.tail)
+
+    timed = weighed.answers.weight * ~np.isnan(weighed.coverage)
+    coverage = ratio(answers.sum(timed * np.fmax(weighed.coverage, 0)), answers.sum(timed))
+
+    person = forecasts.ids()
+    events = events_of(weighed, person, weight, len(n))
+    bins = calibration_bins(events, rulebook)
+    if not judged.binary.all():
+        events = events_of(weighed, person, weight * judged.binary, len(n))
+    parts = decompositions(events)
+
+    codes = history.forecaster[forecasts.starts]
+    names = book.forecasts.forecaster.names.gather(codes)
+    return {
+        int(code): Scorecard(
+            name=name,
+            n=int(n[i]),
+            questions=int(answers.sizes[i]),
+            tier=tier(int(n[i]), rulebook.samples),
+            brier=estimate(*briers[:, i], enough=enough[i]),
+            log_loss=float(losses[i]),
+            floored=int(floored[i]),
+            # Equal to 1 − Brier / uncertainty on the yes/no questions.
+            skill=(
+                (part.discrimination - part.miscalibration) / part.uncertainty
+                if part and part.uncertainty > _TIE
+                else None
+            ),
+            even_odds=float(even_odds[i]),
+            hit_rate=estimate(hit_rate[i], hit_low[i], hit_high[i], enough=enough[i]),
+            coverage=None if np.isnan(coverage[i]) else float(coverage[i]),
+            calibration=bins[i],
+            decomposition=part,
+        )
+        for i, (code, name, part) in enumerate(zip(codes, names, parts, strict=True))
+    }
+
+
+def events_of(weighed: Weighed, group: Ints, weight: Floats, groups: int) -> Events:
+    """Gather the events behind the forecasts, given a group and a weight for each forecast."""
+    owner, share, probability, happened = weighed.judged.events()
+    share = share * weight[owner]
+    kept = np.flatnonzero(share > 0)
+    return Events(groups, group[owner[kept]], share[kept], probability[kept], happened[kept])
+
+
+def tier(n: int, samples: SampleRules) -> Literal["few", "provisional", "full"]:
+    return "full" if n >= samples.full else "provisional" if n >= samples.provisional else "few"
+
+
+def estimate(value: float, low: float, high: float, *, enough: bool) -> Estimate | None:
+    if np.isnan(value):
+        return None
+    if enough and not np.isnan(low):
+        return Estimate(float(value), float(low), float(high))
+    return Estimate(float(value), None, None)
+
+
+def _mean_briers(book: Book, weighed: Weighed, people: Runs, rulebook: Rulebook) -> Floats:
+    """Return three rows: each forecaster's mean cluster score and its lower and upper bound."""
+    answers, rules = weighed.answers, rulebook.intervals
+    scores = weighed.clusters.sum(answers.weight * answers.brier)
+    total = people.sum(scores)
+    if rules.method == "beta":
+        bounds = np.array(beta_interval(people.sizes, total, people.sum(scores**2), rules.tail))
+    else:
+        # Taking clusters in the order of their keys frees the draws from the order of the rows.
+        keys = book.questions.key.gather(answers.question).rank("dense").to_numpy()
+        keys = np.minimum.reduceat(keys, weighed.clusters.starts)
+        records = np.split(scores[np.lexsort((keys, people.ids()))], people.starts[1:])
+        bounds = np.array([bootstrap_interval(record, rules) for record in records]).T
+    return np.vstack([total / people.sizes, bounds])

@@ -1,0 +1,88 @@
+"""The one path from a selection of a book to its scorecards."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, tzinfo
+from functools import cached_property
+
+import numpy as np
+
+from brierbook.model.figures import Group, Scorecard
+from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.grouping import labels_for, split
+from brierbook.scoring.head_to_head import reference_skills
+from brierbook.scoring.history import History, history_of
+from brierbook.scoring.ranking import rank
+from brierbook.scoring.runs import map_blocks
+from brierbook.scoring.scorecards import scorecards
+from brierbook.scoring.selection import Selection
+from brierbook.scoring.weights import Answers, Scale
+
+
+class Scorer:
+    """Scores one selection under one rulebook, sorting its forecasts only once."""
+
+    def __init__(self, selection: Selection, rulebook: Rulebook, zone: tzinfo = UTC) -> None:
+        self.selection, self.book = selection, selection.book
+        self.rulebook, self.zone = rulebook, zone
+        self.scale = Scale(selection, rulebook)
+
+    @cached_property
+    def history(self) -> History:
+        return history_of(self.selection)
+
+    def board(self, reference: int | None = None) -> tuple[Scorecard, ...]:
+        """Return a scorecard for everyone who has forecast, the best first."""
+        cards = self._cards(self.history, reference)
+        people = self.book.forecasts.forecaster
+        idle = np.zeros(len(people.names), np.bool_)
+        idle[people.codes[self.selection.existing]] = True
+        idle[list(cards)] = False
+        return _in_order([*cards.values(), *map(Scorecard, people.names.filter(idle))])
+
+    def groups(self, by: Sequence[str], reference: int | None = None) -> tuple[Group, ...]:
+        """Return a board for each combination of values. The rule applies within each."""
+        columns = [labels_for(self.book, name, self.rulebook, self.zone) for name in by]
+        return tuple(
+            Group(
+                dict(zip(by, values, strict=True)),
+                _in_order(list(self._cards(self.history[places], reference).values())),
+            )
+            for values, places in (split(columns, self.history.rows) if by else ())
+        )
+
+    def _cards(self, history: History, reference: int | None) -> dict[int, Scorecard]:
+        if len(history.rows) == 0:
+            return {}
+
+        def score(block: slice) -> tuple[dict[int, Scorecard], Answers]:
+            weighed = self.scale.weigh(history[block])
+            return scorecards(self.book, weighed, self.rulebook), weighed.answers
+
+        blocks = map_blocks(history.forecaster, score)
+        cards = {code: card for found, _ in blocks for code, card in found.items()}
+        answers = Answers.joined([answers for _, answers in blocks])
+        del blocks
+
+        questions = self.book.questions
+        if len(cards) > 1:
+            for code, (adjusted, place) in rank(answers, questions, self.rulebook).items():
+                cards[code] = replace(cards[code], adjusted=adjusted, rank=place)
+        if reference is not None:
+            name = self.book.forecasts.forecaster.names[reference]
+            skills = reference_skills(answers, questions.cluster, code=reference, name=name)
+            for code, skill in skills.items():
+                cards[code] = replace(cards[code], reference=skill)
+        return cards
+
+
+def _in_order(cards: list[Scorecard]) -> tuple[Scorecard, ...]:
+    """Sort the ranked by league and position, and then the rest by score."""
+
+    def place(card: Scorecard) -> tuple[float, float, str]:
+        if card.rank:
+            return card.rank.league, card.rank.position, card.name
+        score = card.adjusted or card.brier
+        return np.inf, score.value if score else np.inf, card.name
+
+    return tuple(sorted(cards, key=place))

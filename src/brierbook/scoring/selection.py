@@ -1,0 +1,77 @@
+"""Decide which questions and forecasts count."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierbook.model.book import Book
+from brierbook.model.columns import Bools, Floats, is_absent, take
+from brierbook.model.figures import QuestionCounts
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """A book as it stood at one moment."""
+
+    book: Book
+    existing: Bools
+    """For each forecast: it had been made by then."""
+    late: Bools
+    """For each forecast: it was made after the close, or after the outcome was known."""
+    scored: Bools
+    """For each question: it has an outcome that counts."""
+    due: Bools
+    """For each question: its scheduled close, if it has one, has passed."""
+    opens_at: Floats
+    """For each question: its opening, or else its first forecast."""
+    counts: QuestionCounts
+
+    @property
+    def counted(self) -> Bools:
+        """For each forecast: it is scored."""
+        return self.existing & ~self.late & self.scored.take(self.book.forecasts.question)
+
+
+def select(book: Book, *, now: float, rewind: bool = False, due_only: bool = False) -> Selection:
+    """Select what counts at `now`. With `rewind`, facts dated after `now` are ignored.
+
+    An outcome is dated by `known_at`, or else by the close. One with neither always counts.
+    """
+    questions, forecasts = book.questions, book.forecasts
+    cutoff = now if rewind else np.inf
+    # Comparisons with an unknown time are false, which is what each of these needs.
+    existing = ~(forecasts.made_at > cutoff)
+    deadline = np.fmin(questions.closes_at, questions.known_at)
+    late = np.zeros(len(forecasts), np.bool_)
+    if not np.isnan(deadline).all():
+        late = existing & (forecasts.made_at > deadline.take(forecasts.question))
+
+    decided_at = np.where(np.isnan(questions.known_at), questions.closes_at, questions.known_at)
+    decided = ~(decided_at > cutoff)
+    resolved = decided & ~np.isnan(questions.outcome)
+    annulled = decided & questions.annulled
+    due = ~(questions.closes_at > now)
+    scored = resolved & due if due_only else resolved
+
+    asked = np.zeros(len(questions), np.bool_)
+    asked[forecasts.question[existing & ~late]] = True
+    counts = QuestionCounts(
+        scored=int((asked & scored).sum()),
+        early=int((asked & scored & ~due).sum()),
+        waiting=int((asked & resolved & ~scored).sum()),
+        open=int((asked & ~resolved & ~annulled).sum()),
+        annulled=int((asked & annulled).sum()),
+    )
+    return Selection(book, existing, late, scored, due, _openings(book), counts)
+
+
+def _openings(book: Book) -> Floats:
+    opens_at, forecasts = book.questions.opens_at, book.forecasts
+    missing = np.flatnonzero(np.isnan(opens_at))
+    if len(missing) == 0 or is_absent(forecasts.made_at):
+        return opens_at
+    first = np.full(len(opens_at), np.nan)
+    np.fmin.at(first, forecasts.question, forecasts.made_at)
+    opens_at = opens_at.copy()
+    opens_at[missing] = take(first, missing)
+    return opens_at
