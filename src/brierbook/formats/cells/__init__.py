@@ -1,0 +1,1 @@
+"""Read a column of cells as text, numbers or times. Conventions hold for a whole column."""

@@ -1,0 +1,55 @@
+"""Cells that hold a list, written as JSON or with a separator."""
+
+import json
+import math
+import re
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from brierbook.model.columns import Bools, Labels, Ragged
+
+
+def read_names(text: str) -> list[str]:
+    """Read a list of names.
+
+    >>> read_names('["tea", "a, b"]'), read_names("tea | a, b")
+    (['tea', 'a, b'], ['tea', 'a, b'])
+    """
+    items = _decoded(text)
+    if not isinstance(items, list):
+        separator = next((sign for sign in "|;" if sign in text), ",")
+        items = [item.strip(" '\"") for item in text.strip("[]").split(separator)]
+    return [" ".join(str(item).split()) for item in items]
+
+
+def read_number_lists(cells: Labels) -> tuple[Ragged, Bools]:
+    """Return each cell's numbers, with NaN for `null`, and which cells hold something else."""
+    lists = [_numbers(text) for text in cells.names]
+    lengths = np.array([len(numbers or ()) for numbers in lists], np.int64)
+    values = pl.Series([numbers or [] for numbers in lists], dtype=pl.List(pl.Float64))
+    flat = values.filter(lengths > 0).explode().to_numpy(writable=True)
+    by_name = Ragged.packed(flat, lengths)
+    unreadable = np.array([numbers is None for numbers in lists], np.bool_)
+    return (
+        Ragged(flat, cells.spread(by_name.starts, 0), cells.spread(lengths, 0)),
+        cells.spread(unreadable, False),
+    )
+
+
+def _numbers(text: str) -> list[float] | None:
+    items = _decoded(text)
+    if not isinstance(items, list):
+        items = [item for item in re.split(r"[|;,\s]+", text.strip("[] ")) if item]
+    try:
+        return [math.nan if item in (None, "None") else float(item) for item in items]
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def _decoded(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,167 @@
+"""Choice questions: their options, their winners, and forecasts spread over several rows."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from brierbook.formats.cells.answers import UNKNOWN, read_answers
+from brierbook.formats.cells.lists import read_names
+from brierbook.formats.facts import Facts
+from brierbook.formats.rows import Rows
+from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged
+from brierbook.model.wording import count, listing, quote
+from brierbook.scoring.runs import sum_by
+
+_CATCH_ALL = "other"
+# Each option may have been rounded to a whole percent, up to a limit for the whole forecast.
+_ROUNDING, _MOST_ROUNDING = 0.005 + 1e-9, 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    names: dict[int, tuple[str, ...]]
+    """For each choice question: those declared, or else those forecast, with "Other" last."""
+    counts: Ints
+    """For each question: how many it has."""
+    place: Ints
+    """For each row: which of them its `option` cell names, or -1."""
+
+
+def read_options(facts: Facts, is_choice: Bools) -> Options:
+    rows, question = facts.rows, facts.question.codes
+    option, declared = rows.labels("option"), facts.agreed_labels("options")
+    on_choice = np.append(is_choice, False)[question]
+    names: dict[int, list[str]] = {int(code): [] for code in np.flatnonzero(is_choice)}
+    for code, name in _pairs(question, option, np.flatnonzero(on_choice))[0]:
+        names[code].append(name)
+    for code, seen in names.items():
+        text = declared[code]
+        seen[:] = read_names(text) if text else sorted(seen, key=lambda n: n.lower() == _CATCH_ALL)
+
+    counts = np.zeros(facts.size, np.int64)
+    counts[list(names)] = list(map(len, names.values()))
+    options = {code: tuple(seen) for code, seen in names.items()}
+    place = _places(options, question, option, on_choice)
+    rows.skip(
+        on_choice & (option.codes >= 0) & (place < 0),
+        lambda row: rows.complaint("option", _not_among(options[question[row]]), row),
+    )
+    rows.skip(
+        on_choice & (np.append(counts, 0)[question] < 2),
+        "a choice question needs at least two options",
+    )
+    return Options(options, counts, place)
+
+
+def read_winners(facts: Facts, options: Options, outcome: Labels, on_choice: Bools) -> Floats:
+    """Return the winner that each row states: by name, or by a yes beside its own option."""
+    rows, question = facts.rows, facts.question.codes
+    said = np.where(on_choice, outcome.spread(read_answers(outcome.names), np.nan), np.nan)
+    named = _places(options.names, question, outcome, on_choice)
+
+    # Options may themselves be called "yes" or "1", so marks show only by differing between rows.
+    yes, no = ((said == mark) & (options.place >= 0) for mark in (1, 0))
+    marked = np.zeros(facts.size + 1, np.bool_)
+    marked[np.intersect1d(question[yes], question[no])] = True
+    marked[question[yes & (named < 0)]] = True
+    is_mark = marked[question] & (yes | no)
+
+    winners = np.where(named >= 0, named, np.where((said == 0) | (said == 1), UNKNOWN, said))
+    winners[is_mark] = np.where(yes, options.place, np.nan)[is_mark]
+    rows.skip(
+        winners == UNKNOWN,
+        lambda row: rows.complaint("outcome", _not_among(options.names[question[row]]), row),
+    )
+    return winners
+
+
+def gather_option_rows(
+    rows: Rows, options: Options, keys: pl.DataFrame, members: Ints, probability: Floats
+) -> tuple[Ints, Ragged]:
+    """Join rows that share `keys` into forecasts. A repeated option begins a new forecast.
+
+    Return, for each of `members`, the first row of its forecast, and that forecast's list.
+    """
+    place = options.place[members]
+    frame = keys.with_columns(row=members, place=place)
+    frame = frame.with_columns(turn=pl.int_range(pl.len()).over([*keys.columns, "place"]))
+    leader = frame.select(pl.col("row").min().over([*keys.columns, "turn"])).to_series().to_numpy()
+    leaders, first, forecast = np.unique(leader, return_index=True, return_inverse=True)
+    question = keys["question"].to_numpy()[first]
+
+    lengths = options.counts[question]
+    lists = Ragged.packed(np.full(lengths.sum(), np.nan), lengths)
+    known = place >= 0
+    lists.values[(lists.starts[forecast] + place)[known]] = probability[members][known]
+    # An option left out was given no chance, unless a catch-all was there to stand for it.
+    has_catch_all = [options.names[code][-1].lower() == _CATCH_ALL for code in question.tolist()]
+    covered = np.array(has_catch_all, np.bool_) & ~np.isnan(
+        lists.values[lists.starts + lengths - 1]
+    )
+    lists.values[np.isnan(lists.values) & ~np.repeat(covered, lengths)] = 0
+
+    spoiled = sum_by(forecast, ~rows.usable[members], len(leaders)) > 0
+    rows.skip(members[spoiled[forecast]], "another row of the same forecast is unusable")
+    return leader, lists.take(forecast)
+
+
+def normalised(rows: Rows, members: Ints, lists: Ragged, counts: Ints) -> Ragged:
+    """Scale each list to sum to 1, and skip the rows whose list is not a distribution."""
+    owner, _, values = lists.flatten()
+    size = len(members)
+    given = ~np.isnan(values)
+    total = sum_by(owner, np.where(given, values, 0), size)
+    at = partial(np.searchsorted, members)
+
+    rows.skip(
+        members[lists.lengths != counts],
+        lambda row: (
+            f"it has {count(lists.lengths[at(row)], 'probability', 'probabilities')} "
+            f"for {count(counts[at(row)], 'option')}"
+        ),
+    )
+    outside = sum_by(owner, (values < 0) | (values > 1), size) > 0
+    rows.skip(members[outside], "an option's probability is outside 0 to 1")
+    last = np.append(values, np.nan)[np.cumsum(lists.lengths) - 1]
+    rows.skip(members[np.isnan(last)], "the last option, the catch-all, has no probability")
+    rows.skip(members[sum_by(owner, given, size) < 2], "it covers fewer than two options")
+    rows.skip(
+        members[np.abs(total - 1) > np.minimum(_ROUNDING * counts, _MOST_ROUNDING)],
+        lambda row: f"the options' probabilities sum to {total[at(row)]:.4g}, not 1",
+    )
+    return Ragged.packed(values / np.where(rows.usable[members], total, 1)[owner], lists.lengths)
+
+
+def _not_among(names: tuple[str, ...]) -> str:
+    return f"is not among the options {listing(map(quote, names), most=6)}"
+
+
+def _pairs(question: Ints, labels: Labels, among: Ints) -> tuple[list[tuple[int, str]], Ints, Ints]:
+    """Return the distinct pairs of question and label in order, their rows, and each row's pair."""
+    among = among[labels.codes[among] >= 0]
+    keys = question[among].astype(np.int64) * len(labels.names) + labels.codes[among]
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    heads = among[first[order]]
+    pairs = zip(question[heads].tolist(), labels.names.gather(labels.codes[heads]), strict=True)
+    return list(pairs), among, np.argsort(order)[which]
+
+
+def _places(
+    options: dict[int, tuple[str, ...]], question: Ints, labels: Labels, on_choice: Bools
+) -> Ints:
+    """Return which option each row's label names, in any case, or -1."""
+    pairs, among, which = _pairs(question, labels, np.flatnonzero(on_choice))
+    lookups: dict[int, dict[str, int]] = {}
+    found = []
+    for code, label in pairs:
+        if code not in lookups:
+            exact = {name: place for place, name in enumerate(options[code])}
+            lookups[code] = {name.lower(): place for name, place in exact.items()} | exact
+        name = " ".join(label.split())
+        found.append(lookups[code].get(name, lookups[code].get(name.lower(), -1)))
+    places = np.full(len(question), -1, np.int32)
+    places[among] = np.array(found, np.int32)[which]
+    return places

@@ -1,0 +1,21 @@
+"""What a user can say about how to read their input."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
+from typing import Literal, TypeAlias
+
+Scale: TypeAlias = Literal["fraction", "percent"]
+DateOrder: TypeAlias = Literal["day-first", "month-first"]
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Role to column name. `A+B` joins columns, and an empty name leaves the role out."""
+    zone: tzinfo = UTC
+    scale: Scale | None = None
+    date_order: DateOrder | None = None
+    sheets: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    """Further columns to carry into the book, where the input has them."""

@@ -1,0 +1,123 @@
+"""Build the book's questions from the rows."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from brierbook.formats.cells.answers import ANNULLED, UNKNOWN, read_answers
+from brierbook.formats.choices import Options, read_options, read_winners
+from brierbook.formats.facts import Facts
+from brierbook.formats.roles import KINDS
+from brierbook.formats.rows import Part, Rows
+from brierbook.formats.tables.table import plain
+from brierbook.model.book import Kind, Questions
+from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows
+from brierbook.model.wording import listing, quote
+
+
+def read_questions(rows: Rows) -> tuple[Questions, Facts, Options]:
+    facts = Facts(rows, _keys(rows))
+    kind = _kinds(facts)
+    options = Options({}, constant(0, facts.size), constant(-1, rows.size))
+    if (kind == Kind.CHOICE).any():
+        options = read_options(facts, kind == Kind.CHOICE)
+    outcome = facts.agreed("outcome", _outcomes(facts, kind, options))
+    times = {
+        role: facts.agreed(role, rows.times[role]) for role in ("opens_at", "closes_at", "known_at")
+    }
+    if (backwards := times["closes_at"] < times["opens_at"]).any():
+        rows.skip(facts.question.spread(backwards, False), "the question closes before it opens")
+    _skip_unlisted(facts)
+    questions = Questions(
+        key=facts.question.names,
+        title=facts.first_labels(rows.labels("title")),
+        kind=kind,
+        options=options.names,
+        outcome=np.where(outcome == ANNULLED, np.nan, outcome),
+        annulled=outcome == ANNULLED,
+        cluster=_clusters(facts),
+        **times,
+    )
+    return questions, facts, options
+
+
+def _keys(rows: Rows) -> Labels:
+    def by_line(part: Part) -> Labels:
+        prefix = f"{part.table.name} line " if len(rows.parts) > 1 else "line "
+        names = prefix + pl.Series(part.table.lines).cast(pl.String)
+        return Labels(np.arange(part.size, dtype=np.int32), names)
+
+    if rows.has("question") or len(rows.parts) > 1:
+        keys = rows.labels("question", by_line)
+    else:
+        keys = by_line(rows.parts[0])
+    rows.skip(keys.codes < 0, "there is no question")
+    return (
+        keys if rows.is_data.all() else Labels(np.where(rows.is_data, keys.codes, -1), keys.names)
+    )
+
+
+def _kinds(facts: Facts) -> Ints:
+    """Return each question's `type` or, where none is stated, what its forecasts imply."""
+    rows = facts.rows
+    implied = np.full(facts.size + 1, Kind.BINARY, np.int8)
+    for role in filter(rows.has, ("option", "options", "probabilities")):
+        implied[facts.question.codes[rows.labels(role).codes >= 0]] = Kind.CHOICE
+    if not rows.has("type"):
+        return implied[:-1]
+    words = rows.labels("type")
+    stated = words.spread(np.array([KINDS.get(plain(w), np.nan) for w in words.names]), np.nan)
+    kinds = listing((kind.name.lower() for kind in Kind), last="or")
+    rows.skip(
+        np.isnan(stated) & (words.codes >= 0), partial(rows.complaint, "type", f"is not {kinds}")
+    )
+    stated = facts.agreed("type", stated)
+    return np.where(np.isnan(stated), implied[:-1], stated).astype(np.int8)
+
+
+def _outcomes(facts: Facts, kind: Ints, options: Options) -> Floats:
+    """Return the outcome that each row states, or NaN."""
+    rows = facts.rows
+    cells = rows.text("outcome")
+    meanings = read_answers(cells.names)
+    outcomes = cells.spread(meanings, np.nan)
+    if options.names:
+        on_choice = facts.question.spread(kind == Kind.CHOICE, False)
+        outcomes = np.where(on_choice, read_winners(facts, options, cells, on_choice), outcomes)
+    if (unknown := outcomes == UNKNOWN).any():
+        rows.skip(unknown, lambda row: f"outcome {_shown(cells[row])} is neither yes nor no")
+        outcomes = np.where(unknown, np.nan, outcomes)
+    return outcomes
+
+
+def _shown(cell: str | None) -> str:
+    text = (cell or "").strip()
+    return text if text.replace(".", "", 1).isdigit() and len(text) < 20 else quote(text)
+
+
+def _skip_unlisted(facts: Facts) -> None:
+    """Skip forecasts that can get no outcome, because the list of questions lacks theirs."""
+    rows, question = facts.rows, facts.question
+    lists = [part for part in rows.parts if part.table.lists_questions]
+    if not lists:
+        return
+    listed = np.zeros(facts.size + 1, np.bool_)
+    listed[question.codes[rows.usable & ~rows.is_forecast]] = True
+    names = listing(part.table.name for part in lists)
+    for part in rows.parts:
+        if not part.table.lists_questions and "outcome" not in part.roles:
+            rows.skip(
+                np.flatnonzero(~listed[question.codes[part.span]]) + part.start,
+                lambda row: f"question {quote(question[row])} has no usable row in {names}",
+            )
+
+
+def _clusters(facts: Facts) -> Ints:
+    """Number each cluster by its first question. A question in none is a cluster by itself."""
+    own = np.arange(facts.size, dtype=np.int32)
+    if not facts.rows.has("cluster"):
+        return own
+    named = facts.agreed_labels("cluster")
+    first = named.spread(first_rows(named.codes, len(named.names)), -1)
+    return np.where(first < 0, own, first)

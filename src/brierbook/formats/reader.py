@@ -1,0 +1,150 @@
+"""Read forecasts and questions into a book."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from brierbook.errors import AmbiguousError, UnreadableError, UnusableRowsError, UsageError
+from brierbook.formats.forecasts import read_forecasts
+from brierbook.formats.options import ReadOptions
+from brierbook.formats.places import Places
+from brierbook.formats.questions import read_questions
+from brierbook.formats.roles import assign_roles, find_columns, known_names
+from brierbook.formats.rows import Part, Rows
+from brierbook.formats.tables.loading import Data, load_tables
+from brierbook.formats.tables.table import Table, plain
+from brierbook.model.book import Book
+from brierbook.model.columns import Bools, Ints
+from brierbook.model.intake import Note, RowCounts, Skipped
+from brierbook.model.wording import count, listing, quote
+
+_SHOWN_ROWS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A book, and the account of the rows that it came from."""
+
+    book: Book
+    notes: tuple[Note, ...]
+    sources: tuple[str, ...]
+    columns: tuple[str, ...]
+    unusable: tuple[Skipped, ...]
+    _read: int
+    _places: Places
+    _forecast_of_row: Ints | None
+
+    def account(self, late: Bools) -> RowCounts:
+        """Count and list the rows, given which forecasts came too late."""
+        of_row = self._forecast_of_row
+        rows = np.flatnonzero(late if of_row is None else np.append(late, False)[of_row])
+        question = self.book.forecasts.question[rows if of_row is None else of_row[rows]]
+        questions = self.book.questions
+        closes_at = np.nan_to_num(questions.closes_at[question], nan=np.inf)
+        reasons = [
+            "late: made after the " + ("outcome was known" if early else "question closed")
+            for early in questions.known_at[question] < closes_at
+        ]
+        listed = [*self.unusable, *self._places.listed(rows, "late", reasons)]
+        used = len(late) if of_row is None else int(np.count_nonzero(of_row >= 0))
+        return RowCounts(self._read, used - len(rows), self._places.in_order(listed))
+
+
+def read_book(
+    data: Data, questions: Data | None, options: ReadOptions, *, strict: bool = False
+) -> Reading:
+    """Read a book. Unusable rows are left out and listed or, with `strict`, refused."""
+    rows = Rows(_parts(_tables(data, questions, options), options), options)
+    built, facts, choices = read_questions(rows)
+    forecasts, of_row = read_forecasts(facts, built, choices)
+
+    unusable = rows.places.in_order(list(rows.skipped()))
+    if len(forecasts) == 0:
+        raise _refusal("No row can be used.", unusable)
+    if strict and unusable:
+        raise _refusal(f"{count(len(unusable), 'row')} cannot be used.", unusable)
+    tables = [part.table for part in rows.parts]
+    return Reading(
+        book=Book(built, forecasts),
+        notes=tuple(dict.fromkeys(rows.notes)),
+        sources=tuple(table.name for table in tables),
+        columns=tuple(dict.fromkeys(name for table in tables for name in table.frame.columns)),
+        unusable=unusable,
+        _read=sum(t.frame.height + len(t.broken) for t in tables if not t.lists_questions),
+        _places=rows.places,
+        _forecast_of_row=of_row,
+    )
+
+
+def _tables(data: Data, questions: Data | None, options: ReadOptions) -> list[Table]:
+    known = known_names(options.columns)
+    tables = load_tables(data, name="data", known=known, sheets=options.sheets)
+    if questions is not None:
+        for table in load_tables(questions, name="questions", known=known):
+            table.lists_questions = True
+            tables.append(table)
+    for table in tables:
+        if table.frame.height == 0:
+            broken = [Skipped(table.name, line, "unusable", why) for line, why in table.broken]
+            if broken:
+                raise _refusal("No row can be used.", tuple(broken))
+            raise UnreadableError(f"{table.name} has no rows.")
+    return tables
+
+
+def _parts(tables: list[Table], options: ReadOptions) -> list[Part]:
+    for role, name in options.columns.items():
+        if name and not any(find_columns(table, name) for table in tables):
+            raise UsageError(f"There is no column {quote(name)} to be the {role}. {_has(tables)}")
+
+    roles = [assign_roles(table, options.columns) for table in tables]
+    for table, found in zip(tables, roles, strict=True):
+        _classify(table, found, among_others=len(tables) > 1)
+    if all(table.lists_questions for table in tables):
+        raise _missing("probability", tables[0])
+    if not any("outcome" in found or t.in_book for t, found in zip(tables, roles, strict=True)):
+        raise _missing("outcome", tables[-1], " Outcomes may also come from --questions FILE.")
+    starts = accumulate((table.frame.height for table in tables), initial=0)
+    return list(map(Part, tables, roles, starts))
+
+
+def _classify(table: Table, roles: dict[str, list[str]], *, among_others: bool) -> None:
+    """Decide whether a table holds forecasts or only questions, and note how it was matched."""
+    if table.lists_questions or not roles.keys() & {"probability", "probabilities"}:
+        if not (
+            table.lists_questions or (among_others and {"question", "outcome"} <= roles.keys())
+        ):
+            raise _missing("probability", table)
+        if "question" not in roles:
+            raise _missing("question", table)
+        table.lists_questions = True
+        for role in ("probability", "probabilities", "forecaster", "made_at", "ends_at"):
+            roles.pop(role, None)
+    guessed = [
+        f"{quote(names[0])} as {role}"
+        for role, names in roles.items()
+        if len(names) == 1 and plain(names[0]) != plain(role)
+    ]
+    if guessed:
+        table.notes.append(Note("columns", f"Read {listing(guessed)}."))
+
+
+def _has(tables: list[Table]) -> str:
+    return " ".join(
+        f"{table.name} has {listing(map(quote, table.frame.columns), most=30)}." for table in tables
+    )
+
+
+def _missing(role: str, table: Table, more: str = "") -> AmbiguousError:
+    return AmbiguousError(
+        f"There is no {role} column. {_has([table])} "
+        f"Say which it is with --column {role}=NAME.{more}"
+    )
+
+
+def _refusal(headline: str, skipped: tuple[Skipped, ...]) -> UnusableRowsError:
+    lines = [f"{row.file}, line {row.line}: {row.reason}" for row in skipped[:_SHOWN_ROWS]]
+    if len(skipped) > _SHOWN_ROWS:
+        lines.append(f"and {len(skipped) - _SHOWN_ROWS:,} more")
+    return UnusableRowsError("\n  ".join([headline, *lines]))

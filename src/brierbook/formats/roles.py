@@ -1,0 +1,150 @@
+"""Match a table's columns to the roles that they play."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import polars as pl
+
+from brierbook.errors import AmbiguousError, UsageError
+from brierbook.formats.cells.probabilities import read_numbers
+from brierbook.formats.cells.text import as_text, fold, is_coded
+from brierbook.formats.cells.times import TimeColumn
+from brierbook.formats.tables.table import Table, plain
+from brierbook.model.book import Kind
+from brierbook.model.wording import listing, quote
+
+# A role's own name is its best match. After it come these synonyms, with "|" between a better
+# group and a worse. A name that serves two roles is told apart by the cells under it.
+_SYNONYMS = {
+    "probability": "prob p confidence credence likelihood chance probability_yes p_yes "
+    "wahrscheinlichkeit probabilite probabilidad probabilita probabilidade kans | "
+    "forecast prediction predicted estimate percent y_prob y_pred",
+    "probabilities": "",
+    "question": "question_id question_key qid slug | "
+    "event statement claim frage pregunta domanda pergunta vraag | "
+    "prediction forecast vorhersage prevision prediccion previsione voorspelling",
+    "title": "question_title question_text",
+    "forecaster": "forecaster_name predictor user username participant player pundit | "
+    "forecaster_id user_id model model_id agent person who | name nom nombre nome naam",
+    "made_at": "made made_on forecast_date forecast_time forecast_at predicted_at predicted_on "
+    "prediction_date date_made submitted submitted_at | timestamp created created_at | "
+    "date datetime datum fecha data | time",
+    "ends_at": "withdrawn_at withdrawn",
+    "option": "",
+    "opens_at": "opens opened opened_at open_date open_time",
+    "closes_at": "closes close close_date close_time closing_date closed_at due due_date due_at "
+    "deadline resolve_by resolves_by frist echeance scadenza",
+    "known_at": "resolved_at resolved_on resolution_date date_resolved resolve_date | resolved",
+    "outcome": "result resolution happened occurred actual observed resolved_to did_it_happen "
+    "ergebnis resultat resultado risultato esito uitkomst | answer truth label y_true resolved",
+    "type": "question_type",
+    "options": "choices",
+    "cluster": "",
+    "domain": "category topic | area",
+}
+ROLES = tuple(_SYNONYMS)
+KINDS = {
+    **dict.fromkeys(["binary", "yesno", "boolean", "bool"], Kind.BINARY),
+    **dict.fromkeys(["choice", "multiplechoice", "categorical"], Kind.CHOICE),
+}
+_JOINABLE = ("question", "title", "forecaster", "cluster", "domain", "option")
+_SAMPLE_ROWS = 200
+
+
+def _is_numeric(cells: pl.Series) -> bool:
+    return cells.dtype.is_numeric() or bool(np.isfinite(read_numbers(cells)[0]).mean() >= 0.5)
+
+
+def _is_times(cells: pl.Series) -> bool:
+    return TimeColumn(cells).has_a_time()
+
+
+def _is_kinds(cells: pl.Series) -> bool:
+    return any(plain(word) in KINDS for word in as_text(cells))
+
+
+# What a column must look like before a name that could mean something else is believed.
+_LOOKS: dict[tuple[str, str], Callable[[pl.Series], bool]] = {
+    ("probability", "forecast"): _is_numeric,
+    ("probability", "prediction"): _is_numeric,
+    ("question", "forecast"): lambda cells: not _is_numeric(cells),
+    ("question", "prediction"): lambda cells: not _is_numeric(cells),
+    ("made_at", "data"): _is_times,
+    ("made_at", "time"): _is_times,
+    ("ends_at", "withdrawn"): _is_times,
+    ("known_at", "resolved"): _is_times,
+    ("type", "type"): _is_kinds,
+}
+
+
+def known_names(pinned: Mapping[str, str]) -> set[str]:
+    """Return every name that marks a row as a header."""
+    if unknown := [role for role in pinned if role not in ROLES]:
+        raise UsageError(f"{quote(unknown[0])} is not a role. There are {', '.join(ROLES)}.")
+    names = [name for role in ROLES for group in _groups(role) for name in group]
+    parts = [part for name in pinned.values() for part in (name, *name.split("+"))]
+    return {*names, *map(plain, parts)} - {""}
+
+
+def find_columns(table: Table, name: str) -> list[str] | None:
+    """Return the column that a user means by `name`, or the several that `A+B` joins."""
+
+    def one(wanted: str) -> str | None:
+        exact = [column for column in table.frame.columns if column == wanted.strip()]
+        loose = [column for column in table.frame.columns if plain(column) == plain(wanted)]
+        return next(iter(exact + loose), None)
+
+    if name.strip() in table.frame.columns:
+        return [name.strip()]
+    found = [column for part in name.split("+") if (column := one(part))]
+    return found if len(found) == name.count("+") + 1 else None
+
+
+def assign_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]]:
+    """Return the columns that play each role in a table."""
+    roles = {}
+    for role, name in pinned.items():
+        if name and (columns := find_columns(table, name)):
+            if len(columns) > 1 and role not in _JOINABLE:
+                raise UsageError(f"{role} takes one column. Only keys can be joined with +.")
+            roles[role] = columns
+    free = [column for column in table.frame.columns if [column] not in roles.values()]
+    for role in ROLES:
+        if role not in roles and pinned.get(role) != "" and (best := _best(table, role, free)):
+            roles[role] = [best]
+            free.remove(best)
+
+    identifier = next((c for c in free if plain(c) in ("questionid", "questionkey", "qid")), None)
+    if "question" not in pinned:
+        if identifier and "title" not in roles:
+            # Beside an id, the column named "question" holds its text.
+            roles["title"], roles["question"] = roles["question"], [identifier]
+        elif "question" not in roles and "title" in roles:
+            roles["question"] = roles["title"]
+    return roles
+
+
+def _groups(role: str) -> list[list[str]]:
+    return [list(map(plain, group.split())) for group in (role, *_SYNONYMS[role].split("|"))]
+
+
+def _best(table: Table, role: str, free: list[str]) -> str | None:
+    for group in _groups(role):
+        found = [c for c in free if plain(c) in group and _looks_right(role, table.frame[c])]
+        if len(found) > 1:
+            raise AmbiguousError(
+                f"{table.name}: {listing(map(quote, found))} could each be the {role}. "
+                f'Say which with --column "{role}={found[0]}".'
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def _looks_right(role: str, column: pl.Series) -> bool:
+    if (looks := _LOOKS.get((role, plain(column.name)))) is None:
+        return True
+    cells = column.drop_nulls().head(_SAMPLE_ROWS)
+    cells = cells.cast(pl.String) if is_coded(cells) else cells
+    cells = cells.filter(fold(as_text(cells)) != "")
+    return len(cells) > 0 and looks(cells)
