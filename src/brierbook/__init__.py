@@ -1,0 +1,37 @@
+"""Brierbook: who predicts well, and how sure can we be?
+
+The names here are the public API. Everything in the submodules may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from brierbook.errors import BrierbookError
+
+if TYPE_CHECKING:
+    from brierbook.api import compare, score
+    from brierbook.model.figures import Estimate, Scorecard
+    from brierbook.reports.results import Comparison, Scores
+
+__all__ = ["BrierbookError", "Comparison", "Estimate", "Scorecard", "Scores", "compare", "score"]
+
+# Loaded on first use, so that `brierbook --help` does not wait for numpy and polars.
+_HOMES = {
+    "compare": "api",
+    "score": "api",
+    "Estimate": "model.figures",
+    "Scorecard": "model.figures",
+    "Comparison": "reports.results",
+    "Scores": "reports.results",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

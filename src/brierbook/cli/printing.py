@@ -1,0 +1,72 @@
+"""Standard output holds the result alone. Notes, progress and errors go to standard error."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from brierbook.cli.options import FormatName
+from brierbook.errors import BrierbookError
+from brierbook.reports.escaping import printable
+
+if TYPE_CHECKING:
+    from brierbook.reports.results import Comparison, Scores
+
+_SKIPPED_SHOWN = 20
+
+
+def result(found: "Scores | Comparison", output: FormatName) -> None:
+    from rich.console import Console
+
+    from brierbook.reports import documents, frames, sentences
+
+    if output == "json":
+        sys.stdout.write(documents.as_json(found.to_dict()))
+    elif output == "csv":
+        rules = {"rulebook": f"{found.rules.name} {found.rules.version}", "rule": found.rules.rule}
+        sys.stdout.write(frames.as_csv(found.to_frame(), rules))
+    elif sys.stdout.isatty():
+        Console().print(found)
+    else:
+        print(found)
+    sys.stdout.flush()
+
+    skipped = found.rows.skipped
+    several = len({row.file for row in skipped}) > 1
+    lines = [f"Note: {note.text}" for note in found.notes] + sentences.skipped_line(found.rows)
+    lines += [
+        f"  {f'{row.file}, ' if several else ''}line {row.line}: {row.reason}"
+        for row in skipped[:_SKIPPED_SHOWN]
+    ]
+    if len(skipped) > _SKIPPED_SHOWN:
+        lines.append(f"  and {len(skipped) - _SKIPPED_SHOWN:,} more, listed by --format json")
+    if lines and output == "table":
+        remark("")
+    for line in lines:
+        remark(line)
+
+
+def remark(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def complain(error: BrierbookError) -> None:
+    headline, *items = f"Error: {error}".split("\n  ")
+    remark(headline)
+    for item in items:
+        remark(f"  {item}")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], object]]:
+    """Show the current stage and the time taken, on a terminal only, and leave no trace."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = (SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as display:
+        task = display.add_task("Starting", total=None)
+        yield lambda stage: display.update(task, description=stage, refresh=True)

@@ -1,0 +1,1 @@
+"""Results, and their renderings as text, JSON, CSV, HTML and charts."""

@@ -1,0 +1,71 @@
+"""What a reader should keep in mind about a result."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from brierbook.model.figures import Scorecard
+from brierbook.model.intake import Note
+from brierbook.model.wording import count, listing, quote
+from brierbook.reports.numerals import percent
+from brierbook.reports.sentences import unscored
+from brierbook.scoring.scorer import Scorer
+
+
+def about_questions(scorer: Scorer, *, rewound: bool) -> Iterator[Note]:
+    selection, questions = scorer.selection, scorer.book.questions
+    counts = selection.counts
+    if counts.scored and (reasons := unscored(counts)):
+        yield Note("unscored", f"Not scored: {listing(reasons)}.")
+    if counts.early:
+        yield Note(
+            "early",
+            f"Counted {count(counts.early, 'question')} that resolved before a scheduled close "
+            "still to come. That can flatter optimists; --due-only waits for the close.",
+        )
+    untimed = counts.scored - int(scorer.scale.by_time.sum())
+    if untimed and "time" in (scorer.scale.rule, scorer.rulebook.forecasts.rule):
+        yield Note(
+            "rule",
+            f"Used the last forecast on {count(untimed, 'question')} without times or a close.",
+        )
+    undated = selection.scored & np.isnan(questions.known_at) & np.isnan(questions.closes_at)
+    if rewound and undated.any():
+        yield Note(
+            "as_of",
+            f"--as-of cannot hold back {count(int(undated.sum()), 'outcome')} with neither a "
+            "known_at nor a closes_at.",
+        )
+
+
+def about_board(scorer: Scorer, cards: Sequence[Scorecard]) -> Iterator[Note]:
+    rulebook = scorer.rulebook
+    if floored := sum(card.floored for card in cards):
+        floor = percent(rulebook.forecasts.log_floor)
+        yield Note(
+            "floored",
+            f"{count(floored, 'forecast')} gave what happened less than {floor}, "
+            f"which log scores count as {floor}.",
+        )
+    covered = [
+        (card.coverage, card.name) for card in cards if card.rank and card.coverage is not None
+    ]
+    if covered and max(covered)[0] - min(covered)[0] > rulebook.ranking.coverage_gap:
+        (least, idle), (most, keen) = min(covered), max(covered)
+        yield Note(
+            "coverage",
+            f"Coverage differs: {quote(idle)} had a forecast standing {percent(least)} of the time "
+            f"and {quote(keen)} {percent(most)}. Forecasting late makes a Brier score easier.",
+        )
+    if (leagues := max((card.rank.league for card in cards if card.rank), default=0)) > 1:
+        yield Note(
+            "leagues",
+            f"The forecasters form {leagues:,} leagues with no question in common, "
+            "and each league is ranked by itself.",
+        )
+    if unranked := sum(card.adjusted is not None and card.rank is None for card in cards):
+        yield Note(
+            "unranked",
+            f"No rank for {count(unranked, 'forecaster')}: it takes {rulebook.samples.minimum} "
+            "independent questions, and one in common with somebody else.",
+        )

@@ -1,0 +1,38 @@
+"""Results as JSON."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+_AS_THEY_ARE = (str, int, float, bool, type(None))
+
+
+def as_dict(result: Any) -> dict[str, Any]:
+    """Return a dataclass's public fields as plain data."""
+    return {key: _plain(getattr(result, name)) for name, key in _keys(result.__class__)}
+
+
+def as_json(document: object) -> str:
+    # Escaping all but ASCII keeps control characters out of a terminal, and suits any locale.
+    return json.dumps(document, allow_nan=False, indent=2) + "\n"
+
+
+@cache
+def _keys(kind: Any) -> list[tuple[str, str]]:
+    # A trailing underscore, as in `from_`, only avoids a keyword.
+    return [(f.name, f.name.rstrip("_")) for f in fields(kind) if not f.name.startswith("_")]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, _AS_THEY_ARE):
+        return value
+    if is_dataclass(value):
+        return as_dict(value)
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return [_plain(item) for item in value]

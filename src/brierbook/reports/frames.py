@@ -1,0 +1,114 @@
+"""Results as flat frames, and frames as CSV that is safe to open in a spreadsheet."""
+
+import csv
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from io import StringIO
+from typing import Any
+
+import polars as pl
+
+from brierbook.model.figures import Group, HeadToHead, Scorecard
+from brierbook.reports.escaping import inert
+
+# Each column's name and type, and the path of attributes that leads to its value.
+_Columns = Mapping[str, tuple[type, str]]
+
+
+def _estimate(name: str) -> _Columns:
+    return {
+        name: (float, f"{name}.value"),
+        f"{name}_low": (float, f"{name}.low"),
+        f"{name}_high": (float, f"{name}.high"),
+    }
+
+
+def _named(kind: type, names: str, within: str = "", prefix: str = "") -> _Columns:
+    return {prefix + name: (kind, within + name) for name in names.split()}
+
+
+_SCORECARD: _Columns = {
+    "forecaster": (str, "name"),
+    **_named(int, "n questions"),
+    **_named(str, "tier"),
+    "rank": (int, "rank.position"),
+    **_named(int, "best worst of league", "rank.", "rank_"),
+    **_estimate("adjusted"),
+    **_estimate("brier"),
+    **_named(float, "log_loss skill even_odds"),
+    **_named(int, "floored"),
+    **_estimate("hit_rate"),
+    **_named(float, "coverage"),
+    **_named(float, "miscalibration discrimination uncertainty", "decomposition."),
+    **_named(int, "n", "reference.", "reference_"),
+    **_named(float, "skill", "reference.", "reference_"),
+}
+_BIN: _Columns = {
+    "from": (float, "from_"),
+    **_named(float, "to"),
+    **_named(int, "n"),
+    **_named(float, "forecast observed low high"),
+}
+_HEAD_TO_HEAD: _Columns = {
+    **_named(str, "a b verdict"),
+    **_named(int, "n questions"),
+    **_named(float, "brier_a brier_b"),
+    **_estimate("difference"),
+    **_named(int, "wins ties losses due more_needed"),
+    **_named(float, "evidence"),
+}
+
+
+def scorecards(groups: Sequence[Group]) -> pl.DataFrame:
+    return _by_group(groups, _schema(_SCORECARD), lambda card: [_row(card, _SCORECARD)])
+
+
+def calibration(groups: Sequence[Group]) -> pl.DataFrame:
+    return _by_group(
+        groups,
+        {"forecaster": str, **_schema(_BIN)},
+        lambda card: ([card.name, *_row(bin_, _BIN)] for bin_ in card.calibration),
+    )
+
+
+def head_to_head(result: HeadToHead) -> pl.DataFrame:
+    return pl.DataFrame([_row(result, _HEAD_TO_HEAD)], _schema(_HEAD_TO_HEAD), orient="row")
+
+
+def as_csv(frame: pl.DataFrame, constants: Mapping[str, str]) -> str:
+    """Write a frame, with a further column for each of `constants`."""
+    frame = frame.with_columns(**{name: pl.lit(text) for name, text in constants.items()})
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [inert(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in (frame.columns, *frame.iter_rows())
+    )
+    return text.getvalue()
+
+
+def _by_group(
+    groups: Sequence[Group],
+    schema: dict[str, type],
+    rows_of: Callable[[Scorecard], Iterable[list[Any]]],
+) -> pl.DataFrame:
+    keys = {f"by_{name}" if name in schema else name: str for name in groups[0].by}
+    rows = [
+        [*group.by.values(), *row]
+        for group in groups
+        for card in group.forecasters
+        for row in rows_of(card)
+    ]
+    return pl.DataFrame(rows, {**keys, **schema}, orient="row")
+
+
+def _schema(columns: _Columns) -> dict[str, type]:
+    return {name: kind for name, (kind, _) in columns.items()}
+
+
+def _row(figures: object, columns: _Columns) -> list[Any]:
+    def follow(path: str) -> Any:
+        value = figures
+        for step in path.split("."):
+            value = None if value is None else getattr(value, step)
+        return value
+
+    return [follow(path) for _, path in columns.values()]

@@ -1,0 +1,204 @@
+"""Tables of written figures, shared by the terminal, notebooks and the report."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from brierbook.model.figures import CalibrationBin, Estimate, Group, HeadToHead, Scorecard
+from brierbook.model.wording import shorten
+from brierbook.reports.numerals import ABSENT, confidence, percent, score, span, value
+from brierbook.rules.rulebook import Rulebook
+
+_T = TypeVar("_T")
+_BOARD_ROWS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    heading: str
+    cells: list[str]
+    kind: Literal["number", "name", "prose", "aside"] = "number"
+    """An aside, such as an interval, qualifies the column before it."""
+    spare: bool = False
+    """It may be dropped where there is no room."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    columns: list[Column]
+    title: str = ""
+    caption: str = ""
+
+    @property
+    def rows(self) -> Iterable[Iterable[tuple[Column, str]]]:
+        for cells in zip(*(column.cells for column in self.columns), strict=True):
+            yield zip(self.columns, cells, strict=True)
+
+
+def filled(columns: Iterable[Column]) -> list[Column]:
+    """Leave out the columns that have nothing to show."""
+    return [column for column in columns if set(column.cells) - {"", ABSENT}]
+
+
+def cells(items: Iterable[_T], write: Callable[[_T], str]) -> list[str]:
+    return [write(item) for item in items]
+
+
+def of_scores(
+    cards: Sequence[Scorecard], groups: Sequence[Group], rulebook: Rulebook
+) -> list[Grid]:
+    if not any(card.n for card in cards):
+        return []
+    by_group = of_groups(groups, len(cards), rulebook)
+    if len(cards) > 1:
+        return [board(cards, rulebook), *by_group]
+    return [
+        scorecard(cards[0], rulebook),
+        *(by_group or [calibration(cards[0].calibration, rulebook)]),
+    ]
+
+
+def of_groups(groups: Sequence[Group], forecasters: int, rulebook: Rulebook) -> list[Grid]:
+    """Return a board for each group or, for a lone forecaster, one table with a row for each."""
+    if forecasters == 1 and groups:
+        return [_one_by_group(groups)]
+    return [
+        replace(board(group.forecasters, rulebook, key=False), title=_group_title(group))
+        for group in groups
+    ]
+
+
+def _group_title(group: Group) -> str:
+    return ", ".join(f"{name}: {label or '(blank)'}" for name, label in group.by.items())
+
+
+def board(
+    cards: Sequence[Scorecard], rulebook: Rulebook, *, most: int = _BOARD_ROWS, key: bool = True
+) -> Grid:
+    shown = cards[:most]
+    several = any(card.rank and card.rank.league > 1 for card in shown)
+
+    def rank(card: Scorecard) -> str:
+        return str(card.rank.position) if card.rank else ABSENT
+
+    def could_be(card: Scorecard) -> str:
+        if card.rank is None or card.rank.best == card.rank.worst:
+            return ""
+        return f"{card.rank.best}–{card.rank.worst}"
+
+    adjusted = [card.adjusted if card.rank else None for card in shown]
+    columns = filled(
+        [
+            Column(
+                "League", cells(shown, lambda c: str(c.rank.league) if c.rank and several else "")
+            ),
+            Column("Rank", cells(shown, rank)),
+            Column("range", cells(shown, could_be), "aside"),
+            Column("Forecaster", [card.name for card in shown], "name"),
+            Column("Adjusted", cells(adjusted, value)),
+            Column("interval", cells(adjusted, span), "aside"),
+            *_record(shown, spare_interval=any(adjusted)),
+        ]
+    )
+    caption = _key([column.heading for column in columns], rulebook) if key else ""
+    if len(cards) > most:
+        caption += f" These are the first {most:,} of {len(cards):,}; CSV and JSON have them all."
+    return Grid(columns, caption=caption.strip())
+
+
+def _one_by_group(groups: Sequence[Group]) -> Grid:
+    keys = [
+        Column(name, [group.by[name] or "(blank)" for group in groups], "name")
+        for name in groups[0].by
+    ]
+    return Grid(keys + filled(_record([group.forecasters[0] for group in groups])))
+
+
+def scorecard(card: Scorecard, rulebook: Rulebook) -> Grid:
+    lines = [
+        ("Brier score", value(card.brier), span(card.brier), "0 is perfect, 1 is the worst"),
+        ("Log loss", score(card.log_loss), "", "lower is better; hard on sure misses"),
+        ("Skill", percent(card.skill), "", "gain on always guessing the base rate"),
+        (
+            "Hit rate",
+            value(card.hit_rate, percent),
+            span(card.hit_rate, percent),
+            "how often the favourite came true",
+        ),
+        ("Coverage", percent(card.coverage), "", "share of the time with a forecast"),
+    ]
+    if parts := card.decomposition:
+        lines += [
+            ("Miscalibration", score(parts.miscalibration), "", "lost by odds too bold or too shy"),
+            ("Discrimination", score(parts.discrimination), "", "won by telling yes from no"),
+            ("Uncertainty", score(parts.uncertainty), "", "what the base rate would score"),
+        ]
+    sizes = {"few": "too few to judge by", "provisional": "provisional", "full": "a full record"}
+    lines.append(("n", f"{card.n:,}", "", f"independent questions: {sizes[card.tier]}"))
+    return _listed([line for line in lines if line[1] != ABSENT], rulebook)
+
+
+def calibration(bins: Sequence[CalibrationBin], rulebook: Rulebook) -> Grid:
+    observed = [Estimate(bin_.observed, bin_.low, bin_.high) for bin_ in bins]
+    columns = [
+        Column("Said", cells(bins, lambda b: f"{b.from_ * 100:.3g}–{b.to * 100:.3g}%"), "name"),
+        Column("Forecasts", cells(bins, lambda b: f"{b.n:,}")),
+        Column("On average", cells(bins, lambda b: percent(b.forecast))),
+        Column("Happened", [value(share, percent) for share in observed]),
+        Column(f"{confidence(rulebook)} interval", [span(o, percent) for o in observed], "aside"),
+    ]
+    return Grid(columns, title="Calibration: did things happen as often as was said?")
+
+
+def head_to_head(result: HeadToHead, rulebook: Rulebook) -> Grid:
+    a, b = shorten(result.a, 20), shorten(result.b, 20)
+    needed = rulebook.verdict.threshold
+    evidence = f"{result.evidence:,.1f}" if result.evidence < 1e6 else "over 1,000,000"
+    lines = [
+        (a, score(result.brier_a), "", "Brier score; lower is better"),
+        (b, score(result.brier_b), "", "on the same questions"),
+        ("Difference", value(result.difference), span(result.difference), f"below 0 favours {a}"),
+        ("Wins", f"{result.wins:,}", "", f"where {a} did better"),
+        ("Ties", f"{result.ties:,}", "", ""),
+        ("Losses", f"{result.losses:,}", "", f"where {b} did better"),
+        ("Evidence", evidence, "", f"from {result.due:,} due; a verdict takes {needed:g}"),
+    ]
+    return _listed(lines, rulebook)
+
+
+def _listed(lines: Sequence[tuple[str, str, str, str]], rulebook: Rulebook) -> Grid:
+    names, values, spans, meanings = map(list, zip(*lines, strict=True))
+    columns = [
+        Column("Figure", names, "name"),
+        Column("Value", values),
+        Column(f"{confidence(rulebook)} interval", spans, "aside"),
+        Column("Meaning", meanings, "prose"),
+    ]
+    return Grid(filled(columns))
+
+
+def _record(cards: Sequence[Scorecard], *, spare_interval: bool = False) -> list[Column]:
+    reference = next((card.reference.name for card in cards if card.reference), "")
+    against = [percent(card.reference.skill if card.reference else None) for card in cards]
+    return [
+        Column("Brier", cells(cards, lambda card: value(card.brier))),
+        Column("interval", cells(cards, lambda card: span(card.brier)), "aside", spare_interval),
+        Column("n", cells(cards, lambda card: f"{card.n:,}")),
+        Column("Coverage", cells(cards, lambda card: percent(card.coverage))),
+        Column(f"vs {shorten(reference, 12)}", against),
+        Column("Skill", cells(cards, lambda card: percent(card.skill)), spare=True),
+        Column("Hits", cells(cards, lambda card: value(card.hit_rate, percent)), spare=True),
+        Column("Record", cells(cards, lambda card: card.tier), "aside", spare=True),
+    ]
+
+
+def _key(headings: Sequence[str], rulebook: Rulebook) -> str:
+    meanings = {
+        "Brier": "Brier runs from 0 (perfect) to 1; always saying 50% scores 0.250.",
+        "Adjusted": "Adjusted allows for how hard each forecaster's questions were.",
+        "range": "Range is the ranks that luck leaves possible.",
+        "interval": f"Intervals are {confidence(rulebook)}.",
+        "n": "n counts independent questions.",
+        "Coverage": "Coverage is the share of the time with a forecast standing.",
+    }
+    return " ".join(text for heading, text in meanings.items() if heading in headings)
