@@ -1,5 +1,6 @@
 """The `brierbook` command. Each subcommand imports what it needs, so that help is quick."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -51,6 +52,8 @@ def rules() -> None:
 
 
 def main() -> None:
+    # Importing and scoring make many objects and few cycles, so frequent collection only costs.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         # What is piped or saved is UTF-8 in any locale, and a terminal shows what it can.
         if isinstance(stream, io.TextIOWrapper):

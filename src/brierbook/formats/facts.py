@@ -5,6 +5,7 @@ import numpy as np
 from brierbook.errors import AmbiguousError
 from brierbook.formats.rows import Rows
 from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows, is_absent
+from brierbook.model.parallel import stretches
 from brierbook.model.wording import quote
 
 
@@ -22,10 +23,12 @@ class Facts:
         codes = self.question.codes
         values = np.full(self.size + 1, np.nan)  # The spare slot takes rows without a question.
         np.fmax.at(values, codes, by_row)
-        if (differs := (by_row < values.take(codes)) & (codes >= 0)).any():
-            row = int(differs.argmax())
-            other = int(((codes == codes[row]) & (by_row == values[codes[row]])).argmax())
-            raise self.conflict(role, row, other)
+        values[-1] = np.nan
+        for part in stretches(len(codes)):
+            if (differs := by_row[part] < values.take(codes[part])).any():
+                row = part.start + int(differs.argmax())
+                other = int(((codes == codes[row]) & (by_row == values[codes[row]])).argmax())
+                raise self.conflict(role, row, other)
         return values[:-1]
 
     def agreed_labels(self, role: str) -> Labels:

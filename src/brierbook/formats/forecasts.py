@@ -15,7 +15,7 @@ from brierbook.formats.roles import find_columns
 from brierbook.formats.rows import Part
 from brierbook.formats.tables.table import plain
 from brierbook.model.book import Forecasts, Kind, Questions
-from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, take
+from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, occurs, take
 
 _OWNER = "me"
 
@@ -77,10 +77,9 @@ def _check_times(facts: Facts) -> None:
     if rows.has("ends_at"):
         rows.skip(rows.times["ends_at"] < made_at, "it was withdrawn before it was made")
     if rows.has("made_at") and (undated := np.isnan(made_at) & rows.is_forecast).any():
-        dated = np.zeros(facts.size + 1, np.bool_)
-        dated[facts.question.codes[rows.usable & rows.is_forecast & ~undated]] = True
+        dated = occurs(facts.question.codes, facts.size, where=rows.usable & ~np.isnan(made_at))
         rows.skip(
-            undated & dated[facts.question.codes],
+            undated & facts.question.spread(dated, False),
             "it has no time, so it cannot be placed among the question's other forecasts",
         )
 

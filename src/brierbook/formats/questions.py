@@ -12,7 +12,7 @@ from brierbook.formats.roles import KINDS
 from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.table import plain
 from brierbook.model.book import Kind, Questions
-from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows
+from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows, occurs
 from brierbook.model.wording import listing, quote
 
 
@@ -102,13 +102,13 @@ def _skip_unlisted(facts: Facts) -> None:
     lists = [part for part in rows.parts if part.table.lists_questions]
     if not lists:
         return
-    listed = np.zeros(facts.size + 1, np.bool_)
-    listed[question.codes[rows.usable & ~rows.is_forecast]] = True
+    listed = occurs(question.codes, facts.size, where=rows.usable & ~rows.is_forecast)
+    unlisted = ~question.spread(listed, True)
     names = listing(part.table.name for part in lists)
     for part in rows.parts:
         if not part.table.lists_questions and "outcome" not in part.roles:
             rows.skip(
-                np.flatnonzero(~listed[question.codes[part.span]]) + part.start,
+                np.flatnonzero(unlisted[part.span]) + part.start,
                 lambda row: f"question {quote(question[row])} has no usable row in {names}",
             )
 

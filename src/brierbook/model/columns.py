@@ -9,6 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from brierbook.model.parallel import in_parallel, stretches
+
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
@@ -34,13 +36,24 @@ def take(column: NDArray[_T], rows: Ints) -> NDArray[_T]:
     """Return `column[rows]`, keeping a constant column free."""
     if _is_constant(column):
         return constant(column[0], len(rows))
-    return column.take(rows)
+    taken = np.empty(len(rows), column.dtype)
+    in_parallel(lambda part: np.copyto(taken[part], column.take(rows[part])), stretches(len(rows)))
+    return taken
+
+
+def occurs(codes: Ints, size: int, *, where: Bools) -> Bools:
+    """Tell, for each code below `size`, whether it is on any of the rows marked by `where`."""
+    found = np.zeros(size + 1, np.bool_)
+    for part in stretches(len(codes)):
+        found[codes[part][where[part]]] = True
+    return found[:size]
 
 
 def first_rows(codes: Ints, size: int) -> Ints:
     """Return the first row that holds each code below `size`, or `len(codes)` if none does."""
     first = np.full(size + 1, len(codes), np.int32)  # The spare slot takes the code -1.
-    np.minimum.at(first, codes, np.arange(len(codes), dtype=np.int32))
+    for part in stretches(len(codes)):
+        np.minimum.at(first, codes[part], np.arange(part.start, part.stop, dtype=np.int32))
     return first[:size]
 
 

@@ -15,9 +15,9 @@ def as_dict(result: Any) -> dict[str, Any]:
     return {key: _plain(getattr(result, name)) for name, key in _keys(result.__class__)}
 
 
-def as_json(document: object) -> str:
+def as_json(document: object, *, indented: bool) -> str:
     # Escaping all but ASCII keeps control characters out of a terminal, and suits any locale.
-    return json.dumps(document, allow_nan=False, indent=2) + "\n"
+    return json.dumps(document, allow_nan=False, indent=2 if indented else None) + "\n"
 
 
 @cache

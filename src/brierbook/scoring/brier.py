@@ -38,7 +38,7 @@ class Judged:
         self.probability, self.outcome = probability, outcome
         self.binary = book.questions.kind.take(question) == Kind.BINARY
         self.brier = brier(probability=probability, happened=outcome)
-        self.given: Floats = np.where(outcome == 1, probability, 1 - probability)
+        self.given: Floats = (1 - outcome) + (2 * outcome - 1) * probability
         """The probability given to what happened."""
         self.lead: Floats = 2 * self.given - 1
         """By how much that exceeds the probability of the likeliest other outcome."""
@@ -66,20 +66,3 @@ class Judged:
         self.given[choices], self.lead[choices] = given, given - rival
         self.offered[choices] = forecasts.sizes
         self.options = (choices[owner], probability, happened)
-
-    def events(self) -> tuple[Ints, Floats, Floats, Floats]:
-        """Return every yes/no event that was forecast, with each option as one.
-
-        The arrays are the forecast, the event's share of it, its probability and its outcome.
-        """
-        if self.binary.all():
-            size = len(self.binary)
-            return np.arange(size), np.ones(size), self.probability, self.outcome
-        binary = np.flatnonzero(self.binary)
-        owner, probability, happened = self.options
-        return (
-            np.concatenate([binary, owner]),
-            np.concatenate([np.ones(len(binary)), 1 / self.offered[owner]]),
-            np.concatenate([self.probability[binary], probability]),
-            np.concatenate([self.outcome[binary], happened]),
-        )

@@ -1,6 +1,7 @@
 """Whether things happen as often as was said: bins, and the isotonic decomposition."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import isotonic_regression
@@ -8,7 +9,6 @@ from scipy.optimize import isotonic_regression
 from brierbook.model.columns import Floats, Ints
 from brierbook.model.figures import CalibrationBin, Decomposition
 from brierbook.rules.rulebook import Rulebook
-from brierbook.scoring.brier import brier
 from brierbook.scoring.intervals import wilson_interval
 from brierbook.scoring.runs import Runs, ratio, stable_order, sum_by
 
@@ -16,7 +16,7 @@ from brierbook.scoring.runs import Runs, ratio, stable_order, sum_by
 _STEPS = 10**12
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Events:
     """Yes/no events, each with a positive weight, forecast by groups numbered below `groups`."""
 
@@ -26,6 +26,7 @@ class Events:
     probability: Floats
     happened: Floats
 
+    @cached_property
     def steps(self) -> Ints:
         return np.rint(self.probability * _STEPS).astype(np.int64)
 
@@ -33,7 +34,7 @@ class Events:
 def calibration_bins(events: Events, rulebook: Rulebook) -> list[tuple[CalibrationBin, ...]]:
     """Return each group's bins that hold a forecast: [0, 0.1), … [0.9, 1] by default."""
     bins = rulebook.calibration.bins
-    cell = events.group * bins + np.minimum(events.steps() * bins // _STEPS, bins - 1)
+    cell = events.group * bins + np.minimum(events.steps * bins // _STEPS, bins - 1)
     size = events.groups * bins
     counts = np.bincount(cell, minlength=size)
     filled = np.flatnonzero(counts)
@@ -59,33 +60,32 @@ def decompositions(events: Events) -> list[Decomposition | None]:
     """
     if len(events.group) == 0:
         return [None] * events.groups
-    size, group = events.groups, events.group
-    happened = events.weight * events.happened
-    total = sum_by(group, events.weight, size)
-    base_rate = ratio(sum_by(group, happened, size), total)
+    keys = events.group * (_STEPS + 1) + events.steps
+    order = stable_order(keys)
+    ties = Runs(keys.take(order))
+    first = order.take(ties.starts)
+    group, probability = events.group.take(first), events.probability.take(first)
+    weight = ties.sum(events.weight.take(order))
+    hits = ties.sum((events.weight * events.happened).take(order))
+    # Lifting each group above the one before lets a single fit serve them all.
+    steps = isotonic_regression(hits / weight + 2 * group, weights=weight).blocks[:-1]
+    step_weight, step_hits = np.add.reduceat(weight, steps), np.add.reduceat(hits, steps)
+
+    total = sum_by(group[steps], step_weight, events.groups)
+
+    def mean(of: Ints, sums: Floats) -> Floats:
+        return ratio(sum_by(of, sums, events.groups), total)
+
+    stated = mean(group, hits * (1 - probability) ** 2 + (weight - hits) * probability**2)
+    recalibrated = mean(group[steps], step_hits * (1 - step_hits / step_weight))
+    base_rate = mean(group[steps], step_hits)
     uncertainty = base_rate * (1 - base_rate)
-    scores = brier(probability=events.probability, happened=events.happened)
-    stated = ratio(sum_by(group, events.weight * scores, size), total)
-    recalibrated = ratio(_recalibrated_loss(events, happened), total)
     parts = (
         np.maximum(stated - recalibrated, 0),
         np.maximum(uncertainty - recalibrated, 0),
         uncertainty,
     )
     return [
-        Decomposition(*figures) if weight > 0 else None
-        for weight, *figures in zip(total, *(part.tolist() for part in parts), strict=True)
+        Decomposition(*figures) if seen > 0 else None
+        for seen, *figures in zip(total, *(part.tolist() for part in parts), strict=True)
     ]
-
-
-def _recalibrated_loss(events: Events, happened: Floats) -> Floats:
-    """Return each group's weighted sum of squared errors about its isotonic fit."""
-    keys = events.group * (_STEPS + 1) + events.steps()
-    order = stable_order(keys)
-    ties = Runs(keys[order])
-    group = events.group[order[ties.starts]]
-    weight, hits = ties.sum(events.weight[order]), ties.sum(happened[order])
-    # Lifting each group above the one before lets a single fit serve them all.
-    steps = isotonic_regression(hits / weight + 2 * group, weights=weight).blocks[:-1]
-    weight, hits = np.add.reduceat(weight, steps), np.add.reduceat(hits, steps)
-    return sum_by(group[steps], hits * (1 - hits / weight), events.groups)

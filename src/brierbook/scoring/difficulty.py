@@ -6,7 +6,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, cg
 
 from brierbook.model.columns import Floats, Ints
-from brierbook.scoring.runs import Runs, ratio, sum_by
+from brierbook.model.parallel import in_parallel, stretches
+from brierbook.scoring.runs import Runs, map_blocks, ratio, sum_by
 from brierbook.scoring.weights import Answers
 
 # Stands in for a penalty of 0, under which only differences between forecasters are determined.
@@ -24,22 +25,29 @@ class Fit:
 
     def __init__(self, answers: Answers, questions: int) -> None:
         self.people = Runs(answers.forecaster)
-        self._edges = np.append(self.people.starts, len(answers.question)).astype(np.int32)
-        self._question, self._shape = answers.question, (len(self.people), questions)
-        self._weights = self._matrix(answers.weight)
-        scores = self._matrix(answers.weight * answers.brier)
-        everyone = np.ones(len(self.people))
+        edges = np.append(self.people.starts, len(answers)).astype(np.int32)
+        shape = (len(self.people), questions)
+        self._weights = sparse.csr_array((answers.weight, answers.question, edges), shape=shape)
 
-        self.question_weight: Floats = np.asarray(everyone @ self._weights)
-        self.question_total: Floats = np.asarray(everyone @ scores)
-        self.clusters: Floats = self.people.sum(answers.weight)
+        self.question_weight: Floats = np.asarray(np.ones(len(self.people)) @ self._weights)
+        self.question_total = np.zeros(questions)
+        for part in map(answers.__getitem__, stretches(len(answers))):
+            np.add.at(self.question_total, part.question, part.weight * part.brier)
         self.mean = float(self.question_total.sum() / self.question_weight.sum())
         self._per_weight = ratio(1, self.question_weight, 0)
-        expected = self._weights @ (self.question_total * self._per_weight)
-        self._surplus = self.people.sum(scores.data) - expected
+        question_mean = self.question_total * self._per_weight
 
-        np.square(answers.weight, out=scores.data)
-        self.information: Floats = np.maximum(self.clusters - scores @ self._per_weight, 0)
+        def sums(block: slice) -> list[Floats]:
+            part = answers[block]
+            people = Runs(part.forecaster)
+            return [
+                people.sum(part.weight),
+                people.sum(part.weight * (part.brier - question_mean.take(part.question))),
+                people.sum(part.weight**2 * self._per_weight.take(part.question)),
+            ]
+
+        self.clusters, self._surplus, own = np.hstack(map_blocks(answers.forecaster, sums))
+        self.information: Floats = np.maximum(self.clusters - own, 0)
         """Each forecaster's weight, less the part spent on learning the difficulties."""
         self.league = self._leagues(answers)
 
@@ -84,16 +92,20 @@ class Fit:
         centring = np.eye(size) - together * (self.clusters / self.league_sums(self.clusters))
         return np.asarray(((centring @ inverse) * centring).sum(axis=1))
 
-    def _matrix(self, values: Floats) -> "sparse.csr_array[np.float64]":
-        return sparse.csr_array((values, self._question, self._edges), shape=self._shape)
-
     def _leagues(self, answers: Answers) -> Ints:
         """Number the sets of forecasters that chains of shared questions connect."""
-        size = len(self.people)
         # Linking everyone on a question to one of them keeps the graph as small as the field.
-        anchor = np.zeros(self._shape[1], np.int32)
-        anchor[answers.question] = np.repeat(np.arange(size, dtype=np.int32), self.people.sizes)
-        links = sparse.csr_array(
-            (answers.weight, anchor.take(answers.question), self._edges), shape=(size, size)
-        )
-        return connected_components(links, directed=False)[1]
+        anchor = np.zeros(len(self.question_weight), np.int32)
+        anchor[answers.question] = answers.forecaster
+        league: Ints = np.arange(answers.forecaster[-1] + 1)
+
+        def unjoined(part: slice) -> Ints:
+            pairs = league.take([answers.forecaster[part], anchor.take(answers.question[part])])
+            return pairs[:, pairs[0] != pairs[1]]
+
+        # A sample of the links joins nearly everyone, which leaves few for the full pass.
+        for parts in ([slice(None, None, 101)], stretches(len(answers))):
+            ours, theirs = np.hstack(in_parallel(unjoined, parts))
+            graph = sparse.csr_array((np.ones(len(ours)), (ours, theirs)), shape=(len(league),) * 2)
+            league = connected_components(graph, directed=False)[1][league]
+        return league[answers.forecaster[self.people.starts]]

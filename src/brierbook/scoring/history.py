@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierbook.model.columns import Bools, Floats, Ints, constant, is_absent, take
-from brierbook.scoring.runs import map_blocks, run_heads, stable_order
+from brierbook.model.parallel import in_parallel, stretches
+from brierbook.scoring.runs import map_blocks, run_heads, sort_into_order, stable_order
 from brierbook.scoring.selection import Selection
 
 
@@ -33,14 +34,18 @@ def history_of(selection: Selection) -> History:
     place[stable_order(questions.cluster)] = np.arange(len(questions))
 
     counted = selection.counted
-    keys = np.multiply(forecasts.forecaster.codes, len(questions), dtype=np.int64)
-    keys += place.take(forecasts.question)
+    keys = np.empty(len(forecasts), np.int64)
     # What does not count sorts to the end, to be cut off.
-    keys[~counted] = len(forecasts.forecaster.names) * len(questions)
-    rows = stable_order(keys)[: np.count_nonzero(counted)]
-    del keys
+    beyond = len(forecasts.forecaster.names) * len(questions)
 
-    forecaster = forecasts.forecaster.codes.take(rows)
+    def fill(part: slice) -> None:
+        key = np.multiply(forecasts.forecaster.codes[part], len(questions), dtype=np.int64)
+        keys[part] = np.where(counted[part], key + place.take(forecasts.question[part]), beyond)
+
+    in_parallel(fill, stretches(len(keys)))
+    rows = sort_into_order(keys)[: np.count_nonzero(counted)]
+
+    forecaster = take(forecasts.forecaster.codes, rows)
     question = np.empty(len(rows), np.int32)
     stops_at = on_the_day(np.fmin(questions.closes_at, questions.known_at))
     timed = not np.isnan(stops_at).all()

@@ -79,7 +79,7 @@ class Portraits:
         weighed = self._scorer.scale.weigh(history)
         cluster = self._book.questions.cluster.take(history.question)
         weight = weighed.weight / sum_by(cluster, weighed.weight, 0).take(cluster)
-        events = events_of(weighed, np.zeros(len(weight), np.int8), weight, 1)
+        events = events_of(weighed, np.zeros(len(weight), np.int64), weight, 1)
         return Portrait(
             calibration=calibration_bins(events, self._scorer.rulebook)[0],
             trend=self._trend(weighed, weight),

@@ -75,12 +75,13 @@ def _noise(fit: Fit, effect: Floats, answers: Answers, cluster: Ints) -> _Noise:
     pull = (sum_by(cluster, fit.question_total, 0) - fit.mean * cluster_weight) / fit.clusters.sum()
     by_code = np.zeros(answers.forecaster[-1] + 1)
     by_code[answers.forecaster[fit.people.starts]] = effect
-    shared_question = np.bincount(answers.question, minlength=len(cluster)) > 1
+    # Someone who alone answered a question holds all of its weight.
+    alone = fit.question_weight * (1 - _TIE)
 
     def moments(block: slice) -> Floats:
         part = answers[block]
         residual = part.brier - difficulty.take(part.question) - by_code.take(part.forecaster)
-        shared, in_cluster = shared_question.take(part.question), cluster.take(part.question)
+        shared, in_cluster = part.weight < alone.take(part.question), cluster.take(part.question)
         runs = Runs(part.forecaster, in_cluster)
         errors, people = runs.sum(part.weight * residual), Runs(part.forecaster[runs.starts])
         return np.array(

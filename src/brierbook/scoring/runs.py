@@ -1,8 +1,6 @@
 """Group-by on sorted columns: sorting, runs of equal keys, and blocks worked on in parallel."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -10,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brierbook.model.columns import Bools, Floats, Ints
+from brierbook.model.parallel import in_parallel, stretches
 
 _R = TypeVar("_R")
 
@@ -23,15 +22,21 @@ def stable_order(keys: Ints) -> Ints:
     >>> stable_order(np.array([7, 0, 7, 3])).tolist()
     [1, 3, 0, 2]
     """
+    return sort_into_order(keys.astype(np.int64))
+
+
+def sort_into_order(keys: Ints) -> Ints:
+    """Do as `stable_order` to 64-bit keys that are no longer needed, reusing their memory."""
     index_bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + index_bits > 63:
         return np.argsort(keys, kind="stable")
     # Sorting keys that carry their own index is several times faster than any argsort.
-    packed = np.left_shift(keys, index_bits, dtype=np.int64)
-    packed |= np.arange(len(keys), dtype=np.int32)
-    packed.sort()
-    packed &= (1 << index_bits) - 1
-    return packed
+    keys <<= index_bits
+    for part in stretches(len(keys)):
+        keys[part] |= np.arange(part.start, part.stop)
+    keys.sort()
+    keys &= (1 << index_bits) - 1
+    return keys
 
 
 def run_heads(*keys: NDArray[Any]) -> Bools:
@@ -73,7 +78,7 @@ class Runs:
 
     def spread(self, by_run: NDArray[Any]) -> NDArray[Any]:
         """Turn one value for each run into one for each row."""
-        return by_run if self.all_single else by_run.take(self.ids())
+        return by_run if self.all_single else np.repeat(by_run, self.sizes)
 
 
 def sum_by(codes: Ints, values: Floats | Bools, size: int) -> Floats:
@@ -92,7 +97,4 @@ def map_blocks(sorted_keys: Ints, work: Callable[[slice], _R]) -> list[_R]:
     cuts = np.searchsorted(sorted_keys, sorted_keys[BLOCK_ROWS::BLOCK_ROWS])
     edges = sorted({0, *cuts.tolist()})
     blocks = [slice(*pair) for pair in pairwise([*edges, len(sorted_keys)])]
-    if len(blocks) == 1:
-        return [work(blocks[0])]
-    with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-        return list(pool.map(work, blocks))
+    return in_parallel(work, blocks)

@@ -39,7 +39,7 @@ def scorecards(book: Book, weighed: Weighed, rulebook: Rulebook) -> dict[int, Sc
     timed = weighed.answers.weight * ~np.isnan(weighed.coverage)
     coverage = ratio(answers.sum(timed * np.fmax(weighed.coverage, 0)), answers.sum(timed))
 
-    person = forecasts.ids()
+    person = np.repeat(np.arange(len(n)), forecasts.sizes)
     events = events_of(weighed, person, weight, len(n))
     bins = calibration_bins(events, rulebook)
     if not judged.binary.all():
@@ -74,11 +74,16 @@ def scorecards(book: Book, weighed: Weighed, rulebook: Rulebook) -> dict[int, Sc
 
 
 def events_of(weighed: Weighed, group: Ints, weight: Floats, groups: int) -> Events:
-    """Gather the events behind the forecasts, given a group and a weight for each forecast."""
-    owner, share, probability, happened = weighed.judged.events()
-    share = share * weight[owner]
-    kept = np.flatnonzero(share > 0)
-    return Events(groups, group[owner[kept]], share[kept], probability[kept], happened[kept])
+    """Gather yes/no events, given each forecast's group and weight. Options share its weight."""
+    judged = weighed.judged
+    columns = [group, weight, judged.probability, judged.outcome]
+    if not judged.binary.all():
+        owner, probability, happened = judged.options
+        options = [group[owner], weight[owner] / judged.offered[owner], probability, happened]
+        columns = [np.append(a[judged.binary], b) for a, b in zip(columns, options, strict=True)]
+    if not (kept := columns[1] > 0).all():
+        columns = [column[kept] for column in columns]
+    return Events(groups, *columns)
 
 
 def tier(n: int, samples: SampleRules) -> Literal["few", "provisional", "full"]:

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, tzinfo
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
+from brierbook.model.columns import occurs
 from brierbook.model.figures import Group, Scorecard
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.grouping import labels_for, split
 from brierbook.scoring.head_to_head import reference_skills
 from brierbook.scoring.history import History, history_of
 from brierbook.scoring.ranking import rank
-from brierbook.scoring.runs import map_blocks
+from brierbook.scoring.runs import map_blocks, run_heads
 from brierbook.scoring.scorecards import scorecards
 from brierbook.scoring.selection import Selection
 from brierbook.scoring.weights import Answers, Scale
@@ -35,8 +37,7 @@ class Scorer:
         """Return a scorecard for everyone who has forecast, the best first."""
         cards = self._cards(self.history, reference)
         people = self.book.forecasts.forecaster
-        idle = np.zeros(len(people.names), np.bool_)
-        idle[people.codes[self.selection.existing]] = True
+        idle = occurs(people.codes, len(people.names), where=self.selection.existing)
         idle[list(cards)] = False
         return _in_order([*cards.values(), *map(Scorecard, people.names.filter(idle))])
 
@@ -55,15 +56,16 @@ class Scorer:
         if len(history.rows) == 0:
             return {}
 
-        def score(block: slice) -> tuple[dict[int, Scorecard], Answers]:
+        begins_answer = run_heads(history.forecaster, history.question)
+        answers = Answers.blank(int(np.count_nonzero(begins_answer)))
+
+        def score(block: slice) -> dict[int, Scorecard]:
             weighed = self.scale.weigh(history[block])
-            return scorecards(self.book, weighed, self.rulebook), weighed.answers
+            start = np.count_nonzero(begins_answer[: block.start])
+            answers[start : start + len(weighed.answers)] = weighed.answers
+            return scorecards(self.book, weighed, self.rulebook)
 
-        blocks = map_blocks(history.forecaster, score)
-        cards = {code: card for found, _ in blocks for code, card in found.items()}
-        answers = Answers.joined([answers for _, answers in blocks])
-        del blocks
-
+        cards = dict(chain.from_iterable(map(dict.items, map_blocks(history.forecaster, score))))
         questions = self.book.questions
         if len(cards) > 1:
             for code, (adjusted, place) in rank(answers, questions, self.rulebook).items():

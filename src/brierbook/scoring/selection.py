@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierbook.model.book import Book
-from brierbook.model.columns import Bools, Floats, is_absent, take
+from brierbook.model.columns import Bools, Floats, is_absent, occurs, take
 from brierbook.model.figures import QuestionCounts
 
 
@@ -29,7 +29,7 @@ class Selection:
     @property
     def counted(self) -> Bools:
         """For each forecast: it is scored."""
-        return self.existing & ~self.late & self.scored.take(self.book.forecasts.question)
+        return self.existing & ~self.late & take(self.scored, self.book.forecasts.question)
 
 
 def select(book: Book, *, now: float, rewind: bool = False, due_only: bool = False) -> Selection:
@@ -44,7 +44,7 @@ def select(book: Book, *, now: float, rewind: bool = False, due_only: bool = Fal
     deadline = np.fmin(questions.closes_at, questions.known_at)
     late = np.zeros(len(forecasts), np.bool_)
     if not np.isnan(deadline).all():
-        late = existing & (forecasts.made_at > deadline.take(forecasts.question))
+        late = existing & (forecasts.made_at > take(deadline, forecasts.question))
 
     decided_at = np.where(np.isnan(questions.known_at), questions.closes_at, questions.known_at)
     decided = ~(decided_at > cutoff)
@@ -53,8 +53,7 @@ def select(book: Book, *, now: float, rewind: bool = False, due_only: bool = Fal
     due = ~(questions.closes_at > now)
     scored = resolved & due if due_only else resolved
 
-    asked = np.zeros(len(questions), np.bool_)
-    asked[forecasts.question[existing & ~late]] = True
+    asked = occurs(forecasts.question, len(questions), where=existing & ~late)
     counts = QuestionCounts(
         scored=int((asked & scored).sum()),
         early=int((asked & scored & ~due).sum()),

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from brierbook.model.columns import Bools, Floats, Ints
+from brierbook.model.columns import Bools, Floats, Ints, occurs
 from brierbook.rules.rulebook import Rule, Rulebook
 from brierbook.scoring.brier import Judged
 from brierbook.scoring.history import History, on_the_day
@@ -26,8 +25,17 @@ class Answers:
     brier: Floats
 
     @classmethod
-    def joined(cls, parts: Sequence[Answers]) -> Answers:
-        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+    def blank(cls, size: int) -> Answers:
+        return cls(
+            np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size), np.empty(size)
+        )
+
+    def __len__(self) -> int:
+        return len(self.question)
+
+    def __setitem__(self, rows: slice, other: Answers) -> None:
+        for field in fields(self):
+            getattr(self, field.name)[rows] = getattr(other, field.name)
 
     def __getitem__(self, rows: slice | Ints) -> Answers:
         return Answers(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -56,8 +64,8 @@ class Scale:
         self._rule = rulebook.forecasts.rule
         self._life = on_the_day(questions.closes_at) - selection.opens_at
 
-        dated = np.zeros(len(questions), np.bool_)
-        dated[self.book.forecasts.question[~np.isnan(self.book.forecasts.made_at)]] = True
+        forecasts = self.book.forecasts
+        dated = occurs(forecasts.question, len(questions), where=~np.isnan(forecasts.made_at))
         ends = ~np.isnan(questions.closes_at)
         if self._rule == "time":
             ends |= ~np.isnan(questions.known_at)

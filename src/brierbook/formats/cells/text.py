@@ -19,7 +19,7 @@ def distinct(column: pl.Series) -> Labels:
     if not isinstance(kind, pl.Categorical):
         kind = pl.Categorical(pl.Categories.random())
         column = as_text(column).cast(kind)
-    codes = column.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    codes = column.to_physical().fill_null(2**32 - 1).to_numpy().view(np.int32)
     return Labels(codes, kind.categories.to_series())
 
 

@@ -15,6 +15,7 @@ from brierbook.formats.options import DateOrder
 from brierbook.model.book import DAY
 from brierbook.model.columns import Bools, Floats, Labels, constant
 from brierbook.model.intake import Note
+from brierbook.model.parallel import in_parallel, stretches
 from brierbook.model.wording import quote
 
 # A bare deadline is its day's last microsecond, so that the next day's forecasts come after it.
@@ -90,7 +91,7 @@ class TimeColumn:
         local = np.isnan(parts.offset)
         if zone is not UTC and local.any():
             times = np.where(local, _from_local(times, zone), times - parts.offset)
-        elif (np.abs(parts.offset) > 0).any():
+        elif parts.offset.any(where=~local):
             times = np.where(local, times, times - parts.offset)
         if ends:
             times = times - parts.bare * (DAY - _END_OF_DAY)
@@ -144,29 +145,33 @@ def read_deadline(text: str, zone: tzinfo, order: DateOrder | None, flag: str) -
 def _machine_written(values: pl.Series) -> _Parts | None:
     """Read typed columns, and those in one ISO 8601 form throughout, at polars' speed."""
     if values.dtype == pl.String:
+        if (values == "").any():
+            values = values.replace("", None)
         first = values.drop_nulls().head(1)
         if not (len(first) and (form := _ISO.fullmatch(first[0]))):
             return None
         clock = f"{form[1]}%H:%M:%S{'%.f' if form[2] else ''}{form[3] or ''}" if form[1] else ""
-        parse = pl.first().str.to_datetime(f"%Y-%m-%d{clock}", strict=False, cache=False)
-        moments = values.to_frame().lazy().select(parse).collect().to_series()
-        if moments.null_count() > values.null_count():
-            return None
         zoned, bare = bool(form[3]), not form[1]
+        parse = pl.first().str.to_datetime(f"%Y-%m-%d{clock}", strict=False, cache=False)
     elif values.dtype.is_temporal():
         zoned = getattr(values.dtype, "time_zone", None) is not None
-        moments = values if values.dtype == pl.Datetime else values.cast(pl.Datetime("us"))
         # Frames have no other way to hold dates than as midnights.
-        bare = not zoned and moments.dt.truncate("1d").equals(moments)
+        bare = not zoned and values.dt.truncate("1d").equals(values)
+        parse = pl.first()
     else:
         return None
-    times = moments.dt.epoch("us").cast(pl.Float64).to_numpy(writable=True)
-    times /= 1e6
-    if ((times < _EARLIEST) | (times > _LATEST)).any():
+    frame, times = values.to_frame(), np.empty(len(values))
+
+    def convert(part: slice) -> None:
+        times[part] = frame[part].select(parse.dt.epoch("us")).to_series().to_numpy() / 1e6
+
+    in_parallel(convert, stretches(len(times)))
+    empty = np.isnan(times)
+    if empty.sum() > values.null_count() or ((times < _EARLIEST) | (times > _LATEST)).any():
         return None
     size = len(times)
     offset = constant(0.0 if zoned else np.nan, size)
-    return _Parts(times, times, offset, constant(bare, size), np.isnan(times))
+    return _Parts(times, times, offset, constant(bare, size), empty)
 
 
 def _typed(values: pl.Series) -> _Parts:

@@ -119,7 +119,7 @@ class _Reader:
                 line += chunk.count(b"\n")
             else:
                 heights = _heights(frame, chunk)
-                yield frame, line + np.cumsum(heights) - heights
+                yield frame, line + np.cumsum(heights, dtype=np.int32) - heights
                 line += int(heights.sum())
             start += len(chunk)
 

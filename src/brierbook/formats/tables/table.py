@@ -10,10 +10,14 @@ import numpy as np
 import polars as pl
 
 from brierbook.formats.tables import limits
+from brierbook.formats.tables.dictionary import Dictionary
 from brierbook.model.columns import Ints
 from brierbook.model.intake import Note
+from brierbook.model.parallel import in_parallel
 
 HEADER_SEARCH_ROWS = 100
+# A column is stored as codes if at most this share of its first cells differ.
+_MOST_DISTINCT = 0.75
 
 
 @dataclass(slots=True)
@@ -70,46 +74,36 @@ def column_names(header: Sequence[object], source: str) -> list[str]:
 def assemble(name: str, pieces: Iterable[tuple[pl.DataFrame, Ints]]) -> Table:
     """Join pieces of a table, each with its lines, leaving out the rows that are blank."""
     frames, lines = [], []
-    repetitive: dict[str, pl.Categorical] | None = None
+    dictionaries: dict[str, Dictionary] = {}
+
+    def stored(column: pl.Series) -> pl.Series:
+        if column.dtype != pl.String:
+            return column
+        sizes = column.str.len_bytes()
+        if (sizes > limits.CELL_BYTES).any():
+            where = f"a cell on line {lines[-1][sizes.arg_max() or 0]}"
+            raise limits.too_large(name, where, limits.CELL_BYTES, "bytes")
+        if not frames and column.hash().n_unique() <= len(column) * _MOST_DISTINCT:
+            dictionaries[column.name] = Dictionary()
+        return dictionaries[column.name].encode(column) if column.name in dictionaries else column
+
     for piece, piece_lines in pieces:
-        _check_cell_sizes(name, piece, piece_lines)
         if len(blank := _blank_rows(piece)):
             filled = np.delete(np.arange(piece.height), blank)
             piece, piece_lines = piece[filled], piece_lines[filled]
-        if repetitive is None:
-            repetitive = _repetitive_columns(piece)
-        frames.append(piece.with_columns(pl.col(c).cast(kind) for c, kind in repetitive.items()))
-        lines.append(piece_lines.astype(np.int32))
-    return Table(name, pl.concat(frames, rechunk=False), np.concatenate(lines))
-
-
-def _text_columns(frame: pl.DataFrame) -> list[pl.Series]:
-    return [column for column in frame if column.dtype == pl.String]
-
-
-def _check_cell_sizes(name: str, piece: pl.DataFrame, lines: Ints) -> None:
-    for column in _text_columns(piece):
-        sizes = column.str.len_bytes()
-        if (sizes > limits.CELL_BYTES).any():
-            where = f"a cell on line {lines[sizes.arg_max() or 0]}"
-            raise limits.too_large(name, where, limits.CELL_BYTES, "bytes")
+        lines.append(piece_lines)
+        frames.append(pl.DataFrame(in_parallel(stored, piece)))
+    return Table(name, pl.concat(frames, rechunk=False), np.concatenate(lines, dtype=np.int32))
 
 
 def _blank_rows(piece: pl.DataFrame) -> Ints:
-    rows = np.arange(piece.height)
+    if piece.width == 0:
+        return np.empty(0, np.int64)
+    # Blank text sorts before "!", which rules out most rows without copying any.
+    first = piece.to_series()
+    suspect = (first < "!").fill_null(True) if first.dtype == pl.String else first.is_null()
+    rows = suspect.arg_true().to_numpy().astype(np.int64)
     for column in piece:
-        cells = column if len(rows) == piece.height else column.gather(rows)
-        if cells.dtype == pl.String:
-            rows = rows[(cells.str.strip_chars() == "").fill_null(True).to_numpy()]
-        else:
-            rows = rows[cells.is_null().to_numpy()]
+        cells = column.gather(rows).cast(pl.String)
+        rows = rows[(cells.str.strip_chars() == "").fill_null(True).to_numpy()]
     return rows
-
-
-def _repetitive_columns(piece: pl.DataFrame) -> dict[str, pl.Categorical]:
-    """Pick the columns to store as codes, which saves memory and lets each value be read once."""
-    return {
-        column.name: pl.Categorical(pl.Categories.random())
-        for column in _text_columns(piece)
-        if column.n_unique() <= piece.height * 0.75
-    }
