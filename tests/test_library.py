@@ -43,7 +43,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     run("-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-    # Without `site`, the checkout's editable install is invisible and only its dependencies are not.
+    # Without `site`, Python sees the dependencies but not the checkout's editable install.
     paths = {"PYTHONPATH": f"{tmp_path / 'site'}:{sysconfig.get_path('purelib')}"}
     table = b"probability,outcome\n0.8,yes"
     run("-S", "-m", "brierbook", "score", "-", "--report", "r.html", input=table, env=paths)

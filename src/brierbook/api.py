@@ -1,6 +1,7 @@
 """The library's door: check the arguments, read the input, score it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, tzinfo
 from difflib import get_close_matches
@@ -21,7 +22,7 @@ from brierbook.rules.loading import load_rulebook
 from brierbook.rules.rulebook import Rule
 from brierbook.scoring.grouping import DERIVED
 from brierbook.scoring.head_to_head import head_to_head
-from brierbook.scoring.scorer import Scorer
+from brierbook.scoring.scorer import Scorer, load_libraries
 from brierbook.scoring.selection import select
 
 
@@ -153,7 +154,10 @@ def _prepare(data: Data, options: Options, keep: Sequence[str] = ()) -> _Job:
 
     progress = options.get("progress", lambda _: None)
     progress("Reading")
-    reading = read_book(data, options.get("questions"), how, strict=options.get("strict", False))
+    with ThreadPoolExecutor(1) as beside:
+        beside.submit(load_libraries)
+        strict = options.get("strict", False)
+        reading = read_book(data, options.get("questions"), how, strict=strict)
     progress(f"Scoring {len(reading.book.forecasts):,} forecasts")
     rewind, due_only = as_of is not None, options.get("due_only", False)
     selection = select(reading.book, now=now, rewind=rewind, due_only=due_only)

@@ -57,7 +57,7 @@ def test_an_empty_name_switches_a_role_off():
         ("p,outcome,outcome\n0.5,yes,no", "could each be the outcome"),
         (
             "question,p,outcome\nq,0.5,yes\nr,0.5,no\nq,0.5,no",
-            "“q” has two values for outcome: “yes” on line 2 .* “no” on line 4 .*--column question=",
+            "“q” has two values for outcome: “yes” on line 2 .* “no” on line 4 .*--column",
         ),
         ("question,p,outcome\nq,0.5,yes\nq,0.5,void", "two values for outcome"),
         (

@@ -7,6 +7,7 @@ import json
 import zipfile
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -18,6 +19,7 @@ from pytest import approx
 import brierbook
 from brierbook.errors import AmbiguousError, TooLargeError, UnreadableError
 from brierbook.formats.tables import delimited, limits
+from brierbook.formats.tables.dictionary import Dictionary
 from brierbook.formats.tables.source import Source
 
 HEADER = ["forecaster", "question", "probability", "made_at", "closes_at", "outcome"]
@@ -245,3 +247,12 @@ def test_size_limits_hold_for_files_and_what_they_unpack_to(file, monkeypatch):
     for content in (b"0" * (2 << 20), gzip.compress(b"0" * (2 << 20)), SAVED["xlsx"]):
         with pytest.raises(TooLargeError):
             brierbook.score(file(content))
+
+
+def test_the_dictionary_gives_back_what_it_was_given():
+    random, dictionary = np.random.default_rng(0), Dictionary()
+    for _ in range(3):
+        cells = (
+            pl.Series("q", random.integers(150_000, size=200_000)).cast(pl.String).scatter(7, None)
+        )
+        assert dictionary.encode(cells).cast(pl.String).equals(cells.fill_null(""))

@@ -1,5 +1,6 @@
 """The `brierbook` command. Each subcommand imports what it needs, so that help is quick."""
 
+import atexit
 import gc
 import io
 import sys
@@ -52,8 +53,10 @@ def rules() -> None:
 
 
 def main() -> None:
-    # Importing and scoring make many objects and few cycles, so frequent collection only costs.
+    # Importing and scoring make many objects and few cycles, so collecting often, or at exit,
+    # only costs time.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # What is piped or saved is UTF-8 in any locale, and a terminal shows what it can.
         if isinstance(stream, io.TextIOWrapper):

@@ -155,7 +155,7 @@ def trend(scores: Trend, width: int) -> alt.TopLevelMixin:
         x = alt.X("at:T", axis=axis, scale=alt.Scale(type="utc", padding=6))
     # A square-root scale spreads out the low scores, where most of them lie.
     scale = alt.Scale(type="sqrt", domain=[0, 1])
-    y_axis = alt.Axis(title="Brier score", values=[0, 0.01, 0.05, 0.1, 0.25, 0.5, 1], format="~f")
+    y_axis = alt.Axis(title="Brier score", values=[0, 0.01, 0.05, 0.1, 0.25, 0.5, 1], format=".2~f")
     base = _chart(rows).encode(x=x)
     even = _chart([{"score": scores.even_odds}]).encode(y="score:Q")
     return alt.layer(

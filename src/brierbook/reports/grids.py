@@ -11,6 +11,7 @@ from brierbook.rules.rulebook import Rulebook
 
 _T = TypeVar("_T")
 _BOARD_ROWS = 50
+_TIERS = {"few": "few", "provisional": "prov.", "full": ""}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +31,15 @@ class Grid:
     caption: str = ""
 
     @property
-    def rows(self) -> Iterable[Iterable[tuple[Column, str]]]:
-        for cells in zip(*(column.cells for column in self.columns), strict=True):
-            yield zip(self.columns, cells, strict=True)
+    def stacks(self) -> list[list[Column]]:
+        """The columns, each with the asides that a page sets beneath it."""
+        stacks: list[list[Column]] = []
+        for column in self.columns:
+            if column.kind == "aside":
+                stacks[-1].append(column)
+            else:
+                stacks.append([column])
+        return stacks
 
 
 def filled(columns: Iterable[Column]) -> list[Column]:
@@ -184,11 +191,11 @@ def _record(cards: Sequence[Scorecard], *, spare_interval: bool = False) -> list
         Column("Brier", cells(cards, lambda card: value(card.brier))),
         Column("interval", cells(cards, lambda card: span(card.brier)), "aside", spare_interval),
         Column("n", cells(cards, lambda card: f"{card.n:,}")),
+        Column("", cells(cards, lambda card: _TIERS[card.tier]), "aside", spare=True),
         Column("Coverage", cells(cards, lambda card: percent(card.coverage))),
         Column(f"vs {shorten(reference, 12)}", against),
         Column("Skill", cells(cards, lambda card: percent(card.skill)), spare=True),
         Column("Hits", cells(cards, lambda card: value(card.hit_rate, percent)), spare=True),
-        Column("Record", cells(cards, lambda card: card.tier), "aside", spare=True),
     ]
 
 
@@ -198,7 +205,7 @@ def _key(headings: Sequence[str], rulebook: Rulebook) -> str:
         "Adjusted": "Adjusted allows for how hard each forecaster's questions were.",
         "range": "Range is the ranks that luck leaves possible.",
         "interval": f"Intervals are {confidence(rulebook)}.",
-        "n": "n counts independent questions.",
+        "n": f"n counts independent questions; under {rulebook.samples.full} is provisional.",
         "Coverage": "Coverage is the share of the time with a forecast standing.",
     }
     return " ".join(text for heading, text in meanings.items() if heading in headings)

@@ -17,7 +17,7 @@ from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.numerals import ABSENT, confidence, percent, score, span, value
 from brierbook.reports.templating import render
 from brierbook.rules.rulebook import Rulebook
-from brierbook.scoring.portraits import Cell, Portrait, Portraits, Trend
+from brierbook.scoring.portraits import Cell, Portrait, Portraits, Surprise, Trend
 from brierbook.scoring.scorer import Scorer
 
 if TYPE_CHECKING:
@@ -119,7 +119,6 @@ def _close_up(
 ) -> CloseUp:
     finding = sentences.calibration_summary(portrait.calibration)
     guide = f"The diagonal is perfect, and the band is the {confidence(rulebook)} interval."
-    surprises = portrait.surprises
     return CloseUp(
         calibration=Figure(
             charts.svg(charts.calibration(portrait.calibration), f"Calibration. {finding}"),
@@ -127,23 +126,20 @@ def _close_up(
             data=grids.calibration(portrait.calibration, rulebook),
         ),
         trend=_trend(portrait.trend),
-        surprises=Grid(
-            filled(
-                [
-                    Column(
-                        "Question", cells(surprises, lambda s: shorten(s.question, 200)), "prose"
-                    ),
-                    Column("Outcome", cells(surprises, lambda s: s.outcome), "name"),
-                    Column("Chance given", cells(surprises, lambda s: percent(s.given))),
-                    Column("By", cells(surprises, lambda s: s.forecaster if named else ""), "name"),
-                    Column("Brier", cells(surprises, lambda s: score(s.brier))),
-                ]
-            )
-        )
-        if surprises
-        else None,
+        surprises=_surprises(portrait.surprises, named=named),
         by_domain=_by_domain(portrait.cells, horizons),
     )
+
+
+def _surprises(surprises: Sequence[Surprise], *, named: bool) -> Grid | None:
+    columns = [
+        Column("Question", cells(surprises, lambda s: shorten(s.question, 200)), "prose"),
+        Column("", cells(surprises, lambda s: s.forecaster if named else ""), "aside"),
+        Column("Outcome", cells(surprises, lambda s: s.outcome), "name"),
+        Column("Chance given", cells(surprises, lambda s: percent(s.given))),
+        Column("Brier", cells(surprises, lambda s: score(s.brier))),
+    ]
+    return Grid(filled(columns)) if surprises else None
 
 
 def _trend(trend: Trend) -> Figure:
@@ -181,16 +177,13 @@ def _by_domain(found: Sequence[Cell], horizons: Sequence[str | None]) -> Grid | 
         heading = horizon or ("unknown" if any(cell.horizon for cell in found) else "Brier")
         columns += [
             Column(heading, [value(cell.brier) if cell else ABSENT for cell in column]),
-            Column("", [_backing(cell) if cell else "" for cell in column], "aside"),
+            Column("", [span(cell.brier) if cell else "" for cell in column], "aside"),
+            Column("", [f"n = {cell.n:,}" if cell else "" for cell in column], "aside"),
         ]
     caption = "Brier score, its interval and n. A horizon is the time from a forecast to the close."
     if len(shown) < len(domains):
         caption += f" These are the first {len(shown)} of {len(domains):,} domains."
     return Grid(filled(columns), caption=caption)
-
-
-def _backing(cell: Cell) -> str:
-    return ", ".join(filter(None, [span(cell.brier), f"n = {cell.n:,}"]))
 
 
 def _skipped(skipped: Sequence[Skipped]) -> Grid | None:

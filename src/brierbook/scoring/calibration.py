@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+import scipy
 
 from brierbook.model.columns import Floats, Ints
 from brierbook.model.figures import CalibrationBin, Decomposition
@@ -68,7 +68,9 @@ def decompositions(events: Events) -> list[Decomposition | None]:
     weight = ties.sum(events.weight.take(order))
     hits = ties.sum((events.weight * events.happened).take(order))
     # Lifting each group above the one before lets a single fit serve them all.
-    steps = isotonic_regression(hits / weight + 2 * group, weights=weight).blocks[:-1]
+    steps = scipy.optimize.isotonic_regression(hits / weight + 2 * group, weights=weight).blocks[
+        :-1
+    ]
     step_weight, step_hits = np.add.reduceat(weight, steps), np.add.reduceat(hits, steps)
 
     total = sum_by(group[steps], step_weight, events.groups)

@@ -1,9 +1,7 @@
 """Separate forecasters' skill from questions' difficulty, by a two-way least-squares fit."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import LinearOperator, cg
+import scipy
 
 from brierbook.model.columns import Floats, Ints
 from brierbook.model.parallel import in_parallel, stretches
@@ -27,7 +25,9 @@ class Fit:
         self.people = Runs(answers.forecaster)
         edges = np.append(self.people.starts, len(answers)).astype(np.int32)
         shape = (len(self.people), questions)
-        self._weights = sparse.csr_array((answers.weight, answers.question, edges), shape=shape)
+        self._weights = scipy.sparse.csr_array(
+            (answers.weight, answers.question, edges), shape=shape
+        )
 
         self.question_weight: Floats = np.asarray(np.ones(len(self.people)) @ self._weights)
         self.question_total = np.zeros(questions)
@@ -51,7 +51,7 @@ class Fit:
         """Each forecaster's weight, less the part spent on learning the difficulties."""
         self.league = self._leagues(answers)
 
-    def effects(self, penalty: float, *, tolerance: float = 1e-11) -> Floats:
+    def effects(self, penalty: float) -> Floats:
         """Return each forecaster's effect. They sum to 0 in each league; lower is better."""
         penalty = max(penalty, _ALMOST_NONE)
         size = len(self.people)
@@ -60,10 +60,10 @@ class Fit:
             shared = self._weights @ ((effect @ self._weights) * self._per_weight)
             return np.asarray((self.clusters + penalty) * effect - shared)
 
-        system = LinearOperator((size, size), apply, dtype=np.float64)
+        system = scipy.sparse.linalg.LinearOperator((size, size), apply, dtype=np.float64)
         # A floor under the diagonal keeps rounding noise in a lone forecaster from being blown up.
-        jacobi = sparse.diags_array(1 / np.maximum(self.information + penalty, 0.01))
-        effect, _ = cg(system, self._surplus, M=jacobi, rtol=tolerance, atol=1e-13)
+        jacobi = scipy.sparse.diags_array(1 / np.maximum(self.information + penalty, 0.01))
+        effect, _ = scipy.sparse.linalg.cg(system, self._surplus, M=jacobi, rtol=1e-10, atol=1e-13)
         return self.centred(np.asarray(effect), np.ones(size))
 
     def difficulties(self, effect: Floats) -> Floats:
@@ -86,7 +86,7 @@ class Fit:
         size = len(self.people)
         if size > _MOST_FORECASTERS or (self.question_weight**2).sum() > _MOST_PAIRS:
             return np.zeros(size)
-        overlap = self._weights @ sparse.diags_array(self._per_weight) @ self._weights.T
+        overlap = self._weights @ scipy.sparse.diags_array(self._per_weight) @ self._weights.T
         together = self.league[:, None] == self.league
         inverse = np.linalg.inv(np.diag(self.clusters) - overlap.toarray() + together)
         centring = np.eye(size) - together * (self.clusters / self.league_sums(self.clusters))
@@ -106,6 +106,8 @@ class Fit:
         # A sample of the links joins nearly everyone, which leaves few for the full pass.
         for parts in ([slice(None, None, 101)], stretches(len(answers))):
             ours, theirs = np.hstack(in_parallel(unjoined, parts))
-            graph = sparse.csr_array((np.ones(len(ours)), (ours, theirs)), shape=(len(league),) * 2)
-            league = connected_components(graph, directed=False)[1][league]
+            graph = scipy.sparse.csr_array(
+                (np.ones(len(ours)), (ours, theirs)), shape=(len(league),) * 2
+            )
+            league = scipy.sparse.csgraph.connected_components(graph, directed=False)[1][league]
         return league[answers.forecaster[self.people.starts]]

@@ -1,7 +1,7 @@
 """Compare forecasters on the questions that they share."""
 
 import numpy as np
-from scipy.special import logsumexp
+import scipy
 
 from brierbook.model.columns import Floats, Ints, first_rows
 from brierbook.model.figures import HeadToHead, ReferenceSkill
@@ -65,7 +65,7 @@ def verdict(gaps: Floats, rules: VerdictRules) -> tuple[int | None, float, int |
         return None, 1.0, None
     stakes, needed = np.array(rules.stakes), np.log(rules.threshold)
     wealth = np.log1p(np.multiply.outer([-gaps, gaps], stakes)).cumsum(axis=1)
-    evidence = logsumexp(wealth, axis=2) - np.log(len(stakes))
+    evidence = scipy.special.logsumexp(wealth, axis=2) - np.log(len(stakes))
 
     # If each has had a winning spell, the later spell stands.
     spells = np.flatnonzero((evidence >= needed).any(axis=0))
@@ -74,7 +74,7 @@ def verdict(gaps: Floats, rules: VerdictRules) -> tuple[int | None, float, int |
     if len(spells):
         return side, reached, None
     more = np.unique(np.geomspace(1, _MOST_MORE, 400).round())
-    projected = logsumexp(np.outer(1 + more / len(gaps), wealth[side, -1]), axis=1)
+    projected = scipy.special.logsumexp(np.outer(1 + more / len(gaps), wealth[side, -1]), axis=1)
     enough = more[projected - np.log(len(stakes)) >= needed]
     return None, reached, int(float(f"{enough[0]:.2g}")) if len(enough) else None
 

@@ -1,8 +1,8 @@
 """Intervals on means and shares."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 from brierbook.model.columns import Floats, Ints
 from brierbook.model.figures import Estimate
@@ -21,14 +21,14 @@ def beta_interval(n: Ints, total: Floats, squares: Floats, tail: float) -> tuple
     variance = ((squares + 0.5) / (n + 1) - centre**2) / (n + 2)
     size = centre * (1 - centre) / variance - 1
     low, high = (
-        special.betaincinv(centre * size, (1 - centre) * size, q) for q in (tail, 1 - tail)
+        scipy.special.betaincinv(centre * size, (1 - centre) * size, q) for q in (tail, 1 - tail)
     )
     return np.minimum(low, total / n), np.maximum(high, total / n)
 
 
 def wilson_interval(share: Floats, n: Floats, tail: float) -> tuple[Floats, Floats]:
     """Bound a share seen in n trials, by Wilson's score interval."""
-    pull = ratio(float(special.ndtri(tail)) ** 2, n)
+    pull = ratio(float(scipy.special.ndtri(tail)) ** 2, n)
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull**2 / 4) / (1 + pull)
     return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
@@ -38,7 +38,9 @@ def mean_with_t_interval(values: Floats, rulebook: Rulebook) -> Estimate:
     n, mean = len(values), float(values.mean())
     if n < rulebook.samples.minimum:
         return Estimate(mean, None, None)
-    reach = float(special.stdtrit(n - 1, 1 - rulebook.intervals.tail) * values.std(ddof=1) / n**0.5)
+    reach = float(
+        scipy.special.stdtrit(n - 1, 1 - rulebook.intervals.tail) * values.std(ddof=1) / n**0.5
+    )
     return Estimate(mean, mean - reach, mean + reach)
 
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from brierbook.model.book import Questions
 from brierbook.model.columns import Floats, Ints
 from brierbook.model.figures import Estimate, Rank
+from brierbook.model.parallel import in_parallel
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.difficulty import Fit
 from brierbook.scoring.runs import Runs, map_blocks, ratio, sum_by
@@ -41,11 +42,11 @@ def rank(
     the rank range are built around the unpenalised effect and widened to hold the value.
     """
     fit = Fit(answers, len(questions))
-    value = fit.mean + fit.effects(rulebook.ranking.penalty)
-    effect = fit.centred(fit.effects(0, tolerance=1e-7), fit.clusters)
+    penalised, free = in_parallel(fit.effects, [rulebook.ranking.penalty, 0])
+    value, effect = fit.mean + penalised, fit.centred(free, fit.clusters)
     noise = _noise(fit, effect, answers, questions.cluster)
 
-    reach = special.stdtrit(noise.freedom, 1 - rulebook.intervals.tail) * noise.of_score
+    reach = scipy.special.stdtrit(noise.freedom, 1 - rulebook.intervals.tail) * noise.of_score
     low = np.minimum(np.maximum(fit.mean + effect - reach, 0), value)
     high = np.maximum(np.minimum(fit.mean + effect + reach, 1), value)
 
@@ -55,7 +56,7 @@ def rank(
     for number, members in enumerate(_leagues(fit.league, np.flatnonzero(enough)), start=1):
         # Each forecaster is tested against all the others, so the tests share the error rate.
         tail = rulebook.intervals.tail / max(len(members) - 1, 1)
-        margin = special.stdtrit(noise.freedom[members], 1 - tail) * noise.of_gap[members]
+        margin = scipy.special.stdtrit(noise.freedom[members], 1 - tail) * noise.of_gap[members]
         places = zip(members, *_positions(value[members], effect[members], margin), strict=True)
         for member, *place in places:
             position, best, worst = map(int, place)

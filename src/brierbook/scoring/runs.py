@@ -1,6 +1,7 @@
 """Group-by on sorted columns: sorting, runs of equal keys, and blocks worked on in parallel."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -74,7 +75,16 @@ class Runs:
     def sum(self, values: Floats | Bools) -> Floats:
         if self.all_single:
             return values.astype(np.float64, copy=False)
-        return np.add.reduceat(values, self.starts, dtype=np.float64)
+        if len(self) < len(values) / 2:
+            return np.add.reduceat(values, self.starts, dtype=np.float64)
+        # Where most runs are one row long, it is quicker to add just the other rows to their runs.
+        sums = values.take(self.starts).astype(np.float64, copy=False)
+        np.add.at(sums, self._later - np.arange(1, len(self._later) + 1), values.take(self._later))
+        return sums
+
+    @cached_property
+    def _later(self) -> Ints:
+        return np.flatnonzero(~self.heads)
 
     def spread(self, by_run: NDArray[Any]) -> NDArray[Any]:
         """Turn one value for each run into one for each row."""

@@ -1,6 +1,6 @@
 """Each forecaster's own record, before any comparison with the others."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -76,7 +76,7 @@ def scorecards(book: Book, weighed: Weighed, rulebook: Rulebook) -> dict[int, Sc
 def events_of(weighed: Weighed, group: Ints, weight: Floats, groups: int) -> Events:
     """Gather yes/no events, given each forecast's group and weight. Options share its weight."""
     judged = weighed.judged
-    columns = [group, weight, judged.probability, judged.outcome]
+    columns: list[Any] = [group, weight, judged.probability, judged.outcome]
     if not judged.binary.all():
         owner, probability, happened = judged.options
         options = [group[owner], weight[owner] / judged.offered[owner], probability, happened]

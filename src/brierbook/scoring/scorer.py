@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, tzinfo
 from functools import cached_property
+from importlib import import_module
 from itertools import chain
 
 import numpy as np
@@ -19,6 +20,12 @@ from brierbook.scoring.runs import map_blocks, run_heads
 from brierbook.scoring.scorecards import scorecards
 from brierbook.scoring.selection import Selection
 from brierbook.scoring.weights import Answers, Scale
+
+
+def load_libraries() -> None:
+    """Import the parts of scipy that scoring uses, which is slow enough to start early."""
+    for part in ("special", "optimize", "sparse.linalg", "sparse.csgraph"):
+        import_module(f"scipy.{part}")
 
 
 class Scorer:

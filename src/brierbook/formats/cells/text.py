@@ -7,6 +7,7 @@ import polars as pl
 
 from brierbook.model.columns import Ints, Labels, first_rows
 from brierbook.model.intake import Note
+from brierbook.model.parallel import in_parallel, stretches
 from brierbook.model.wording import listing, quote
 
 NOTHING = ("", "-", "–", "—", "?", "na", "nan", "nat", "null", "none")
@@ -19,7 +20,11 @@ def distinct(column: pl.Series) -> Labels:
     if not isinstance(kind, pl.Categorical):
         kind = pl.Categorical(pl.Categories.random())
         column = as_text(column).cast(kind)
-    codes = column.to_physical().fill_null(2**32 - 1).to_numpy().view(np.int32)
+    codes = np.empty(len(column), np.int32)
+    physical = column.to_physical().fill_null(2**32 - 1)  # Which is -1 once it is signed.
+    in_parallel(
+        lambda p: np.copyto(codes[p], physical[p].to_numpy(), "unsafe"), stretches(len(codes))
+    )
     return Labels(codes, kind.categories.to_series())
 
 

@@ -3,9 +3,12 @@
 import codecs
 import re
 
+import numpy as np
+
 from brierbook.errors import UnreadableError
 from brierbook.formats.tables.source import Bytes, Source
 from brierbook.model.intake import Note
+from brierbook.model.parallel import in_parallel
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -58,6 +61,9 @@ def _wide_encoding(head: bytes) -> str | None:
 
 
 def _is_utf8(data: Bytes) -> bool:
+    octets = np.frombuffer(data, np.uint8)
+    if all(in_parallel(lambda part: part.max(initial=0) < 0x80, np.array_split(octets, 8))):
+        return True
     decoder = codecs.getincrementaldecoder("utf-8")()
     try:
         for start in range(0, len(data), _STEP):

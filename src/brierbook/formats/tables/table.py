@@ -73,7 +73,8 @@ def column_names(header: Sequence[object], source: str) -> list[str]:
 
 def assemble(name: str, pieces: Iterable[tuple[pl.DataFrame, Ints]]) -> Table:
     """Join pieces of a table, each with its lines, leaving out the rows that are blank."""
-    frames, lines = [], []
+    frames: list[pl.DataFrame] = []
+    lines: list[Ints] = []
     dictionaries: dict[str, Dictionary] = {}
 
     def stored(column: pl.Series) -> pl.Series:

@@ -1,0 +1,118 @@
+"""How often intervals, rank ranges and verdicts are right, on seeded and skewed simulations.
+
+Each world has a large population of questions, which gives every forecaster's true score. A trial
+scores a small sample of it through the library.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from processes import verdict as report
+from scipy.special import expit
+
+import brierbook
+from brierbook.rules.loading import default_rulebook
+from brierbook.scoring.head_to_head import verdict
+
+POPULATION = 100_000
+# The spread of the questions' true log odds. The wider, the rarer and the larger a miss.
+WORLDS = {"toss-ups": 1.0, "mixed": 3.0, "lopsided": 7.0}
+
+
+@dataclass(frozen=True)
+class World:
+    said: NDArray[np.float64]
+    happened: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, spread: float, noise: NDArray[np.float64], random: np.random.Generator) -> "World":
+        odds = random.normal(0, spread, POPULATION)
+        said = expit(odds + noise[:, None] * random.standard_t(4, (len(noise), POPULATION)))
+        return cls(said, random.random(POPULATION) < expit(odds))
+
+    @property
+    def briers(self) -> NDArray[np.float64]:
+        return (self.said - self.happened) ** 2
+
+    def sample(self, who: NDArray[np.int64], question: NDArray[np.int64]) -> pl.DataFrame:
+        said, happened = self.said[who, question], self.happened[question]
+        return pl.DataFrame(
+            {"forecaster": who, "question": question, "probability": said, "outcome": happened}
+        )
+
+
+def brier_coverage(spread: float, n: int, random: np.random.Generator) -> float:
+    world, trials = World.of(spread, np.array([0.5]), random), 4_000
+    rows = world.sample(
+        np.zeros(trials * n, np.int64), random.integers(POPULATION, size=trials * n)
+    )
+    rows = rows.drop("question").with_columns(forecaster=np.arange(trials * n) // n)
+    truth, cards = world.briers.mean(), brierbook.score(rows).forecasters
+    return float(np.mean([card.brier.low <= truth <= card.brier.high for card in cards]))
+
+
+def ranking_coverage(
+    spread: float, people: int, n: int, gap: float, random: np.random.Generator
+) -> tuple[float, float, float, float]:
+    """Return the coverage of adjusted intervals and rank ranges, overall and for the leader.
+
+    Each forecaster answers about n questions. Every other one favours the easy questions.
+    """
+    world = World.of(spread, np.linspace(0.3, 0.3 + gap, people), random)
+    truth = world.briers.mean(axis=1)
+    easy = np.abs(world.said.mean(axis=0) - 0.5) > np.median(np.abs(world.said.mean(axis=0) - 0.5))
+    held, placed, led, widths = [], [], [], []
+    for _ in range(max(300, 2_000 // people)):
+        asked = random.choice(POPULATION, round(n / 0.6), replace=False)
+        picky = (np.arange(people) % 2 * (people > 2))[:, None] * np.where(easy[asked], 0.15, -0.15)
+        who, place = np.nonzero(random.random((people, len(asked))) < 0.6 + picky)
+        cards = [c for c in brierbook.score(world.sample(who, asked[place])).forecasters if c.rank]
+        scores = truth[[int(card.name) for card in cards]]
+        for card, true in zip(cards, scores, strict=True):
+            held.append(card.adjusted.low <= true <= card.adjusted.high)
+            placed.append(card.rank.best <= 1 + (scores < true).sum() <= card.rank.worst)
+            widths.append((card.rank.worst - card.rank.best + 1) / card.rank.of)
+            if card.rank.position == 1:
+                led.append(placed[-1])
+    return tuple(100 * float(np.mean(shares)) for shares in (held, placed, led, widths))
+
+
+def false_verdicts(spread: float, random: np.random.Generator) -> float:
+    """Check two equally good forecasters after each of 1,000 questions."""
+    first, second = World.of(spread, np.array([1.5, 1.5]), random).briers
+    gaps, rules = first - second - (first - second).mean(), default_rulebook().verdict
+    trials = (verdict(random.choice(gaps, 1_000), rules)[0] for _ in range(4_000))
+    return 100 * float(np.mean([winner is not None for winner in trials]))
+
+
+if __name__ == "__main__":
+    random = np.random.default_rng(1)
+    for name, spread in WORLDS.items():
+        print(f"{name} questions, in percent")
+        for n in (10, 30, 100, 1_000):
+            report(
+                f"Brier intervals, n = {n}",
+                100 * brier_coverage(spread, n, random),
+                least=94,
+                most=99,
+            )
+        for people, n, gap in [
+            (2, 10, 1),
+            (2, 100, 0.05),
+            (8, 10, 2),
+            (8, 100, 2),
+            (40, 30, 2),
+            (40, 300, 0.05),
+            (40, 300, 2),
+        ]:
+            held, placed, led, width = ranking_coverage(spread, people, n, gap, random)
+            print(
+                f"  {people} {'unequal' if gap >= 1 else 'nearly equal'} forecasters, n = {n}: "
+                f"a rank range spans {width:.0f} of the field"
+            )
+            report("  adjusted intervals", held, least=93)
+            report("  rank ranges", placed, least=93)
+            report("  the leader's rank range", led, least=93)
+        report("false verdicts", false_verdicts(spread, random), most=5)
