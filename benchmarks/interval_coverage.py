@@ -58,16 +58,18 @@ def ranking_coverage(
 ) -> tuple[float, float, float, float]:
     """Return the coverage of adjusted intervals and rank ranges, overall and for the leader.
 
-    Each forecaster answers about n questions. Every other one favours the easy questions.
+    Each forecaster answers about n questions. A third favour the easy ones and a third the hard.
+    The truth is a forecaster's mean score on questions as the whole field answers them.
     """
     world = World.of(spread, np.linspace(0.3, 0.3 + gap, people), random)
-    truth = world.briers.mean(axis=1)
-    easy = np.abs(world.said.mean(axis=0) - 0.5) > np.median(np.abs(world.said.mean(axis=0) - 0.5))
+    sureness = np.abs(world.said.mean(axis=0) - 0.5)
+    tilt = np.resize([0, 0.15, -0.15], people)[:, None]
+    chance = 0.6 + tilt * np.where(sureness > np.median(sureness), 1, -1)
+    truth = np.average(world.briers, axis=1, weights=chance.mean(axis=0))
     held, placed, led, widths = [], [], [], []
-    for _ in range(max(300, 2_000 // people)):
+    for _ in range(max(400, 2_000 // people)):
         asked = random.choice(POPULATION, round(n / 0.6), replace=False)
-        picky = (np.arange(people) % 2 * (people > 2))[:, None] * np.where(easy[asked], 0.15, -0.15)
-        who, place = np.nonzero(random.random((people, len(asked))) < 0.6 + picky)
+        who, place = np.nonzero(random.random((people, len(asked))) < chance[:, asked])
         cards = [c for c in brierbook.score(world.sample(who, asked[place])).forecasters if c.rank]
         scores = truth[[int(card.name) for card in cards]]
         for card, true in zip(cards, scores, strict=True):

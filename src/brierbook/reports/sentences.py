@@ -49,7 +49,8 @@ def board_summary(cards: Sequence[Scorecard], questions: QuestionCounts, ruleboo
     )
     if rivals:
         others = listing(map(_name, rivals), last="or") if len(rivals) < 4 else None
-        who = others or f"any of {len(rivals):,} others"
+        everyone = len(first) + len(rivals) == len(league)
+        who = others or ("any of them" if everyone else f"any of {len(rivals):,} others")
         return f"{text} The lead could be luck: {who} may really be the best."
     return f"{text} The lead is too large to be luck." if len(first) == 1 else text
 
