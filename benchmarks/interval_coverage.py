@@ -85,8 +85,8 @@ def false_verdicts(spread: float, random: np.random.Generator) -> float:
     """Check two equally good forecasters after each of 1,000 questions."""
     first, second = World.of(spread, np.array([1.5, 1.5]), random).briers
     gaps, rules = first - second - (first - second).mean(), default_rulebook().verdict
-    trials = (verdict(random.choice(gaps, 1_000), rules)[0] for _ in range(4_000))
-    return 100 * float(np.mean([winner is not None for winner in trials]))
+    trials = (verdict(random.choice(gaps, 1_000), rules).decided for _ in range(4_000))
+    return 100 * float(np.mean(list(trials)))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Brierbook: who predicts well, and how sure can we be?
 
-The names here are the public API. Everything in the submodules may change.
+The public API is the names here, and the attributes of what they return. The submodules may change.
 """
 
 from importlib import import_module

@@ -21,7 +21,6 @@ from brierbook.reports.results import Comparison, RulesUsed, Scores
 from brierbook.rules.loading import load_rulebook
 from brierbook.rules.rulebook import Rule
 from brierbook.scoring.grouping import DERIVED
-from brierbook.scoring.head_to_head import head_to_head
 from brierbook.scoring.scorer import Scorer, load_libraries
 from brierbook.scoring.selection import select
 
@@ -39,25 +38,26 @@ class Options(TypedDict, total=False):
     due_only: bool
     as_of: str | date | None
     strict: bool
-    timezone: str | None
+    timezone: str | tzinfo | None
     scale: Scale | None
     date_order: DateOrder | None
     sheets: str | Sequence[str]
-    progress: Callable[[str], object]
+    progress: Callable[[str], object] | None
     """Called with a few words as each stage of the work begins."""
 
 
 def score(
     data: Data,
     *,
-    by: str | Sequence[str] = (),
+    by: str | Sequence[str] | None = None,
     reference: str | None = None,
     **options: Unpack[Options],
 ) -> Scores:
     """Score a path, a polars or pandas frame, or a list of dicts.
 
     `by` adds a board for each value of some columns. `reference` names a forecaster to measure
-    everyone's skill against. `Options` lists the other keywords.
+    everyone's skill against. The other keywords are `questions`, `columns`, `rule`, `rules`,
+    `due_only`, `as_of`, `strict`, `timezone`, `scale`, `date_order`, `sheets` and `progress`.
 
     >>> rows = [{"probability": 0.8, "outcome": "yes"}, {"probability": "40%", "outcome": "no"}]
     >>> round(score(rows)["me"].brier.value, 3)
@@ -74,7 +74,7 @@ def score(
     cards = scorer.board(against)
     return Scores(
         **job.common(*caveats.about_board(scorer, cards)),
-        questions=scorer.selection.counts,
+        question_counts=scorer.selection.counts,
         forecasters=cards,
         groups=scorer.groups(by, against),
         _scorer=scorer,
@@ -91,8 +91,7 @@ def compare(data: Data, *, a: str, b: str, **options: Unpack[Options]) -> Compar
     first, second = job.forecaster(a), job.forecaster(b)
     if first == second:
         raise UsageError(f"{quote(a)} and {quote(b)} are the same forecaster. Name two.")
-    result = head_to_head(job.scorer.selection, job.scorer.rulebook, a=first, b=second)
-    return Comparison(**job.common(), **vars(result))
+    return Comparison(**job.common(), **vars(job.scorer.compare(first, second)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,12 +118,12 @@ class _Job:
 
     def common(self, *notes: Note) -> dict[str, Any]:
         """Return the fields that every result has."""
-        rulebook = self.scorer.rulebook
+        rulebook, selection = self.scorer.rulebook, self.scorer.selection
         about_questions = caveats.about_questions(self.scorer, rewound=self.as_of is not None)
         return {
-            "rules": RulesUsed(rulebook.name, rulebook.version, self.scorer.scale.rule),
+            "rules": RulesUsed(rulebook.name, rulebook.version, self.scorer.weigher.rule),
             "as_of": self.as_of,
-            "rows": self.reading.account(self.scorer.selection.late),
+            "rows": self.reading.account(existing=selection.existing, late=selection.late),
             "notes": (*self.reading.notes, *about_questions, *notes),
             "_rulebook": rulebook,
         }
@@ -139,11 +138,13 @@ def _prepare(data: Data, options: Options, keep: Sequence[str] = ()) -> _Job:
     if rule := options.get("rule"):
         rulebook = replace(rulebook, forecasts=replace(rulebook.forecasts, rule=rule))
     how = ReadOptions(
-        columns=options.get("columns") or {},
+        columns={
+            role.strip().lower(): name for role, name in (options.get("columns") or {}).items()
+        },
         zone=_zone(options.get("timezone")),
         scale=options.get("scale"),
         date_order=options.get("date_order"),
-        sheets=_several(options.get("sheets") or ()),
+        sheets=_several(options.get("sheets")),
         keep=keep,
     )
     as_of = options.get("as_of")
@@ -152,7 +153,7 @@ def _prepare(data: Data, options: Options, keep: Sequence[str] = ()) -> _Job:
     else:
         now = read_deadline(str(as_of), how.zone, how.date_order, "--as-of")
 
-    progress = options.get("progress", lambda _: None)
+    progress = options.get("progress") or (lambda _: None)
     progress("Reading")
     with ThreadPoolExecutor(1) as beside:
         beside.submit(load_libraries)
@@ -165,8 +166,8 @@ def _prepare(data: Data, options: Options, keep: Sequence[str] = ()) -> _Job:
     return _Job(reading, Scorer(selection, rulebook, how.zone), moment)
 
 
-def _several(names: str | Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
+def _several(names: str | Sequence[str] | None) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names or ()
 
 
 def _check_choice(name: str, given: object, choices: Collection[str]) -> None:
@@ -174,7 +175,9 @@ def _check_choice(name: str, given: object, choices: Collection[str]) -> None:
         raise UsageError(f"{name} must be {listing(choices, last='or')}, not {quote(given)}.")
 
 
-def _zone(name: str | None) -> tzinfo:
+def _zone(name: str | tzinfo | None) -> tzinfo:
+    if isinstance(name, tzinfo):
+        return name
     if name is None or name.upper() == "UTC":
         return UTC
     try:

@@ -245,3 +245,31 @@ def test_any_table_is_accounted_for_or_refused_cleanly(roles, data):
         return
     assert scores.rows.read == scores.rows.used + len(scores.rows.skipped)
     assert "nan" not in repr(scores)
+
+
+def test_na_is_no_cluster_and_no_option(file):
+    path = file("question,option,cluster,p,outcome\na,NA,NA,0.5,1\nb,NA,NA,0.5,1\nc,NA,x,0.5,1")
+    assert brierbook.score(path)["me"].n == 3
+
+
+def test_what_is_in_brackets_tells_columns_apart(file):
+    path = file("Probability (A),Probability (B),outcome\n0.9,0.6,yes")
+    scores = brierbook.score(path, columns={"probability": "probability (b)"})
+    assert scores["me"].brier.value == approx(0.16)
+    for name in ("Probability (C)", "probability"):
+        with pytest.raises(brierbook.BrierbookError, match=r"“Probability \(A\)”"):
+            brierbook.score(path, columns={"probability": name})
+
+
+def test_an_unlisted_winner_falls_to_the_catch_all(file):
+    scores = brierbook.score(file("question,option,p,outcome\nq,Other,0.2,cocoa\nq,tea,0.8,cocoa"))
+    assert (scores["me"].brier.value, scores.notes[-1].code) == (approx(0.64), "catch_all")
+
+
+def test_an_unreadable_close_lets_no_forecast_through(file):
+    path = file("question,p,due,outcome\nq,0.5,31st Febuary,yes\nq,1,,\nr,0.5,,no")
+    assert reasons(brierbook.score(path))[3] == "the question's closes_at is not a date"
+
+
+def test_a_forecaster_may_be_called_mean(file):
+    assert brierbook.score(file("name,p,outcome\n" + "mean,0.5,1\n" * 4))["mean"].n == 4

@@ -57,17 +57,18 @@ def test_verdict_equals_checking_after_every_question(seed):
         for side, sign in enumerate((-1, 1)):
             if evidence(sign * gaps[:seen]) >= 40:
                 expected = side
-    assert verdict(gaps, RULES)[0] == expected
+    test = verdict(gaps, RULES)
+    assert (test.side if test.decided else None) == expected
 
 
 def test_the_questions_still_needed_are_about_right():
-    winner, _, more = verdict(np.full(10, 0.1), RULES)
+    test = verdict(np.full(10, 0.1), RULES)
     needed = next(n for n in range(10, 200) if evidence([0.1] * n) >= 40)
-    assert (winner, 10 + more) == (None, approx(needed, abs=2))
+    assert (test.decided, 10 + test.more_needed) == (False, approx(needed, abs=2))
 
 
 def test_no_number_of_questions_separates_equals():
-    assert verdict(np.array([0.2, -0.2] * 10), RULES)[2] is None
+    assert verdict(np.array([0.2, -0.2] * 10), RULES).more_needed is None
 
 
 def test_a_negative_difference_favours_a():
@@ -91,6 +92,21 @@ def test_questions_are_taken_in_the_order_of_their_close():
     assert with_closes(lambda n: n) == "a"
     assert with_closes(lambda n: -n) == "b"
     assert with_closes(lambda n: n % 14) is None
+
+
+@pytest.mark.parametrize("closes_at", [None, "2024-11-05"])
+def test_the_order_of_the_rows_cannot_make_a_verdict(closes_at):
+    table = duel([(0.9, 0.3)] * 20 + [(0.3, 0.9)] * 20, closes_at=closes_at)
+    assert brierbook.compare(table, a="a", b="b").verdict is None
+
+
+def test_a_cluster_is_due_only_when_all_of_it_is():
+    table = [{**row, "cluster": row["question"]} for row in duel([(0.9, 0.3)] * 20)]
+    later = [
+        {**r, "question": r["question"] + "b", "closes_at": "2999-01-01", "outcome": ""}
+        for r in table
+    ]
+    assert brierbook.compare(table + later, a="a", b="b").due == 0
 
 
 def test_nothing_in_common():

@@ -111,3 +111,9 @@ def test_rank_ranges_match_a_count_over_all_pairs(seed):
     assert (best <= 1 + clear(1).sum(axis=1)).all()
     assert (60 - clear(1).sum(axis=0) <= worst).all()
     assert (worst <= 60 - clear(1.02).sum(axis=0)).all()
+
+
+@pytest.mark.parametrize("shared", [1, 5])
+def test_a_few_steady_wins_are_not_certain(shared):
+    table = answers("a", range(40), 0.99) + answers("b", range(40 - shared, 80), 0.8)
+    assert [card.rank.best for card in brierbook.score(table)] == [1, 1]

@@ -22,7 +22,7 @@ def by_december():
 def test_due_only_waits_for_the_scheduled_close(by_december):
     june = brierbook.score(by_december, due_only=True, as_of="2025-06-15")
     assert (june["me"].n, june["me"].brier) == (0, None)
-    assert (june.questions.waiting, june.questions.open) == (2, 8)
+    assert (june.question_counts.waiting, june.question_counts.open) == (2, 8)
 
     card = brierbook.score(by_december, due_only=True, as_of="2025-12-31")["me"]
     [point] = card.calibration
@@ -31,7 +31,7 @@ def test_due_only_waits_for_the_scheduled_close(by_december):
 
 def test_early_resolutions_count_by_default_and_are_pointed_out(by_december):
     june = brierbook.score(by_december, as_of="2025-06-15")
-    assert (june["me"].brier.value, june.questions.early) == (approx(0.64), 2)
+    assert (june["me"].brier.value, june.question_counts.early) == (approx(0.64), 2)
     assert "early" in {note.code for note in june.notes}
 
 
@@ -39,7 +39,7 @@ def test_due_only_uses_the_real_clock():
     table = [
         {"probability": 0.5, "outcome": "yes", "closes_at": f"{y}-01-01"} for y in (2001, 2999)
     ]
-    assert brierbook.score(table, due_only=True).questions.waiting == 1
+    assert brierbook.score(table, due_only=True).question_counts.waiting == 1
 
 
 def test_absent_days_are_not_perfect_days(file):
@@ -100,5 +100,5 @@ def test_as_of_ignores_later_forecasts_and_says_what_it_cannot_date(file):
 def test_open_and_annulled_questions_are_counted():
     table = [{"probability": 0.7, "outcome": outcome} for outcome in ("yes", "", "tbd", "void")]
     scores = brierbook.score(table)
-    counts = scores.questions
+    counts = scores.question_counts
     assert (counts.scored, counts.open, counts.annulled, scores.rows.used) == (1, 2, 1, 4)

@@ -46,7 +46,7 @@ def score(
         _check_destination(report, [*paths, questions, rules])
     with printing.progress() as stage:
         shared = _shared(context.params) | {"progress": stage}
-        scores = api.score(paths, by=by or (), reference=reference, **shared)
+        scores = api.score(paths, by=by, reference=reference, **shared)
         if report:
             stage("Drawing the report")
             try:

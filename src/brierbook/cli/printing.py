@@ -23,8 +23,7 @@ def result(found: "Scores | Comparison", output: FormatName) -> None:
     if output == "json":
         sys.stdout.write(documents.as_json(found.to_dict(), indented=sys.stdout.isatty()))
     elif output == "csv":
-        rules = {"rulebook": f"{found.rules.name} {found.rules.version}", "rule": found.rules.rule}
-        sys.stdout.write(frames.as_csv(found.to_frame(), rules))
+        sys.stdout.write(frames.as_csv(found.to_frame()))
     elif sys.stdout.isatty():
         Console().print(found)
     else:

@@ -11,6 +11,7 @@ from brierbook.formats.cells.lists import read_names
 from brierbook.formats.facts import Facts
 from brierbook.formats.rows import Rows
 from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged
+from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing, quote
 from brierbook.scoring.runs import sum_by
 
@@ -20,7 +21,7 @@ _ROUNDING, _MOST_ROUNDING = 0.005 + 1e-9, 0.05
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class OptionLists:
     names: dict[int, tuple[str, ...]]
     """For each choice question: those declared, or else those forecast, with "Other" last."""
     counts: Ints
@@ -29,9 +30,9 @@ class Options:
     """For each row: which of them its `option` cell names, or -1."""
 
 
-def read_options(facts: Facts, is_choice: Bools) -> Options:
+def read_options(facts: Facts, is_choice: Bools) -> OptionLists:
     rows, question = facts.rows, facts.question.codes
-    option, declared = rows.labels("option"), facts.agreed_labels("options")
+    option, declared = facts.option, facts.agreed_labels("options")
     on_choice = np.append(is_choice, False)[question]
     names: dict[int, list[str]] = {int(code): [] for code in np.flatnonzero(is_choice)}
     for code, name in _pairs(question, option, np.flatnonzero(on_choice))[0]:
@@ -52,10 +53,10 @@ def read_options(facts: Facts, is_choice: Bools) -> Options:
         on_choice & (np.append(counts, 0)[question] < 2),
         "a choice question needs at least two options",
     )
-    return Options(options, counts, place)
+    return OptionLists(options, counts, place)
 
 
-def read_winners(facts: Facts, options: Options, outcome: Labels, on_choice: Bools) -> Floats:
+def read_winners(facts: Facts, options: OptionLists, outcome: Labels, on_choice: Bools) -> Floats:
     """Return the winner that each row states: by name, or by a yes beside its own option."""
     rows, question = facts.rows, facts.question.codes
     said = np.where(on_choice, outcome.spread(read_answers(outcome.names), np.nan), np.nan)
@@ -68,6 +69,13 @@ def read_winners(facts: Facts, options: Options, outcome: Labels, on_choice: Boo
     marked[question[yes & (named < 0)]] = True
     is_mark = marked[question] & (yes | no)
 
+    unlisted = np.flatnonzero((named < 0) & (said == UNKNOWN))
+    others = unlisted[[_has_catch_all(options.names[code]) for code in question[unlisted].tolist()]]
+    if len(others):
+        named[others] = options.counts[question[others]] - 1
+        shown = listing(dict.fromkeys(quote(outcome[row]) for row in others[:100]), most=5)
+        rows.notes.append(Note("catch_all", f"Counted these outcomes as “Other”: {shown}."))
+
     winners = np.where(named >= 0, named, np.where((said == 0) | (said == 1), UNKNOWN, said))
     winners[is_mark] = np.where(yes, options.place, np.nan)[is_mark]
     rows.skip(
@@ -78,7 +86,7 @@ def read_winners(facts: Facts, options: Options, outcome: Labels, on_choice: Boo
 
 
 def gather_option_rows(
-    rows: Rows, options: Options, keys: pl.DataFrame, members: Ints, probability: Floats
+    rows: Rows, options: OptionLists, keys: pl.DataFrame, members: Ints, probability: Floats
 ) -> tuple[Ints, Ragged]:
     """Join rows that share `keys` into forecasts. A repeated option begins a new forecast.
 
@@ -96,7 +104,7 @@ def gather_option_rows(
     known = place >= 0
     lists.values[(lists.starts[forecast] + place)[known]] = probability[members][known]
     # An option left out was given no chance, unless a catch-all was there to stand for it.
-    has_catch_all = [options.names[code][-1].lower() == _CATCH_ALL for code in question.tolist()]
+    has_catch_all = [_has_catch_all(options.names[code]) for code in question.tolist()]
     covered = np.array(has_catch_all, np.bool_) & ~np.isnan(
         lists.values[lists.starts + lengths - 1]
     )
@@ -132,6 +140,10 @@ def normalised(rows: Rows, members: Ints, lists: Ragged, counts: Ints) -> Ragged
         lambda row: f"the options' probabilities sum to {total[at(row)]:.4g}, not 1",
     )
     return Ragged.packed(values / np.where(rows.usable[members], total, 1)[owner], lists.lengths)
+
+
+def _has_catch_all(names: tuple[str, ...]) -> bool:
+    return bool(names) and names[-1].lower() == _CATCH_ALL
 
 
 def _not_among(names: tuple[str, ...]) -> str:

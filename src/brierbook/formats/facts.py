@@ -1,10 +1,13 @@
 """Facts about a question may be repeated on many rows, which must then agree."""
 
+from functools import cached_property
+
 import numpy as np
 
 from brierbook.errors import AmbiguousError
+from brierbook.formats.cells.text import NOTHING, fold
 from brierbook.formats.rows import Rows
-from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows, is_absent
+from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows, is_absent, occurs
 from brierbook.model.parallel import stretches
 from brierbook.model.wording import quote
 
@@ -15,6 +18,16 @@ class Facts:
     def __init__(self, rows: Rows, question: Labels) -> None:
         self.rows, self.question = rows, question
         self.size = len(question.names)
+
+    @cached_property
+    def option(self) -> Labels:
+        """The `option` column, less any "NA" that is all a question has there."""
+        option = self.rows.labels("option")
+        empty = option.spread(fold(option.names).is_in([*NOTHING, "n/a"]).to_numpy(), True)
+        if len(option.names) == 0 or not empty.any():
+            return option
+        real = self.question.spread(occurs(self.question.codes, self.size, where=~empty), False)
+        return Labels(np.where(real, option.codes, -1), option.names)
 
     def agreed(self, role: str, by_row: Floats) -> Floats:
         """Return each question's value, or NaN. Refuse a question that is given two."""

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from brierbook.formats.cells.lists import read_number_lists
-from brierbook.formats.choices import Options, gather_option_rows, normalised
+from brierbook.formats.choices import OptionLists, gather_option_rows, normalised
 from brierbook.formats.facts import Facts
 from brierbook.formats.roles import find_columns
 from brierbook.formats.rows import Part
@@ -21,7 +21,7 @@ _OWNER = "me"
 
 
 def read_forecasts(
-    facts: Facts, questions: Questions, options: Options
+    facts: Facts, questions: Questions, options: OptionLists
 ) -> tuple[Forecasts, Ints | None]:
     """Return the forecasts, and the forecast of each row: -1 for none, `None` if one to one."""
     rows, question = facts.rows, facts.question
@@ -31,7 +31,7 @@ def read_forecasts(
 
     probability, why = rows.probabilities()
     on_choice = rows.is_forecast & question.spread(questions.kind == Kind.CHOICE, False)
-    has_option = rows.labels("option").codes >= 0
+    has_option = facts.option.codes >= 0
     rows.skip(rows.is_forecast & np.isnan(probability) & (has_option | ~on_choice), why)
     rows.skip(rows.is_forecast & has_option & ~on_choice, "it has an option, on a yes/no question")
 
@@ -85,13 +85,13 @@ def _check_times(facts: Facts) -> None:
 
 
 def _choices(
-    facts: Facts, options: Options, forecaster: Labels, probability: Floats, on_choice: Bools
+    facts: Facts, options: OptionLists, forecaster: Labels, probability: Floats, on_choice: Bools
 ) -> tuple[Ints, Ragged]:
     """Return the first row of each row's forecast, and the list of each first row."""
     rows, question = facts.rows, facts.question.codes
     leader = np.arange(rows.size)
     lists, unreadable = read_number_lists(rows.text("probabilities"))
-    by_rows = on_choice & (rows.labels("option").codes >= 0)
+    by_rows = on_choice & (facts.option.codes >= 0)
     whole = on_choice & ~by_rows
     rows.skip(whole & unreadable, partial(rows.complaint, "probabilities", "are not numbers"))
     rows.skip(whole & (lists.lengths == 0), "it names no option, on a choice question")

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from brierbook.formats.cells.answers import ANNULLED, UNKNOWN, read_answers
-from brierbook.formats.choices import Options, read_options, read_winners
+from brierbook.formats.choices import OptionLists, read_options, read_winners
 from brierbook.formats.facts import Facts
 from brierbook.formats.roles import KINDS
 from brierbook.formats.rows import Part, Rows
@@ -16,10 +16,10 @@ from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows, 
 from brierbook.model.wording import listing, quote
 
 
-def read_questions(rows: Rows) -> tuple[Questions, Facts, Options]:
+def read_questions(rows: Rows) -> tuple[Questions, Facts, OptionLists]:
     facts = Facts(rows, _keys(rows))
     kind = _kinds(facts)
-    options = Options({}, constant(0, facts.size), constant(-1, rows.size))
+    options = OptionLists({}, constant(0, facts.size), constant(-1, rows.size))
     if (kind == Kind.CHOICE).any():
         options = read_options(facts, kind == Kind.CHOICE)
     outcome = facts.agreed("outcome", _outcomes(facts, kind, options))
@@ -28,6 +28,11 @@ def read_questions(rows: Rows) -> tuple[Questions, Facts, Options]:
     }
     if (backwards := times["closes_at"] < times["opens_at"]).any():
         rows.skip(facts.question.spread(backwards, False), "the question closes before it opens")
+    for role in filter(rows.unreadable.__contains__, times):
+        # Without it, a late forecast could pass for one in time.
+        lost = np.isin(np.arange(facts.size), facts.question.codes[rows.unreadable[role]])
+        if (lost := lost & np.isnan(times[role])).any():
+            rows.skip(facts.question.spread(lost, False), f"the question's {role} is not a date")
     _skip_unlisted(facts)
     questions = Questions(
         key=facts.question.names,
@@ -63,7 +68,8 @@ def _kinds(facts: Facts) -> Ints:
     rows = facts.rows
     implied = np.full(facts.size + 1, Kind.BINARY, np.int8)
     for role in filter(rows.has, ("option", "options", "probabilities")):
-        implied[facts.question.codes[rows.labels(role).codes >= 0]] = Kind.CHOICE
+        cells = facts.option if role == "option" else rows.labels(role)
+        implied[facts.question.codes[cells.codes >= 0]] = Kind.CHOICE
     if not rows.has("type"):
         return implied[:-1]
     words = rows.labels("type")
@@ -76,7 +82,7 @@ def _kinds(facts: Facts) -> Ints:
     return np.where(np.isnan(stated), implied[:-1], stated).astype(np.int8)
 
 
-def _outcomes(facts: Facts, kind: Ints, options: Options) -> Floats:
+def _outcomes(facts: Facts, kind: Ints, options: OptionLists) -> Floats:
     """Return the outcome that each row states, or NaN."""
     rows = facts.rows
     cells = rows.text("outcome")

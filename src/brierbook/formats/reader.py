@@ -13,9 +13,9 @@ from brierbook.formats.questions import read_questions
 from brierbook.formats.roles import assign_roles, find_columns, known_names
 from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.loading import Data, load_tables
-from brierbook.formats.tables.table import Table, plain
+from brierbook.formats.tables.table import Table, spelt
 from brierbook.model.book import Book
-from brierbook.model.columns import Bools, Ints
+from brierbook.model.columns import Bools, Ints, take
 from brierbook.model.intake import Note, RowCounts, Skipped
 from brierbook.model.wording import count, listing, quote
 
@@ -35,10 +35,14 @@ class Reading:
     _places: Places
     _forecast_of_row: Ints | None
 
-    def account(self, late: Bools) -> RowCounts:
-        """Count and list the rows, given which forecasts came too late."""
+    def account(self, *, existing: Bools, late: Bools) -> RowCounts:
+        """Count and list the rows, given which forecasts had been made, and which too late."""
         of_row = self._forecast_of_row
-        rows = np.flatnonzero(late if of_row is None else np.append(late, False)[of_row])
+
+        def by_row(marked: Bools) -> Bools:
+            return marked if of_row is None else take(np.append(marked, False), of_row)
+
+        rows = np.flatnonzero(by_row(late))
         question = self.book.forecasts.question[rows if of_row is None else of_row[rows]]
         questions = self.book.questions
         closes_at = np.nan_to_num(questions.closes_at[question], nan=np.inf)
@@ -47,8 +51,8 @@ class Reading:
             for early in questions.known_at[question] < closes_at
         ]
         listed = [*self.unusable, *self._places.listed(rows, "late", reasons)]
-        used = len(late) if of_row is None else int(np.count_nonzero(of_row >= 0))
-        return RowCounts(self._read, used - len(rows), self._places.in_order(listed))
+        used, later = (int(np.count_nonzero(by_row(m))) for m in (existing & ~late, ~existing))
+        return RowCounts(self._read, used, later, self._places.in_order(listed))
 
 
 def read_book(
@@ -81,9 +85,11 @@ def _tables(data: Data, questions: Data | None, options: ReadOptions) -> list[Ta
     known = known_names(options.columns)
     tables = load_tables(data, name="data", known=known, sheets=options.sheets)
     if questions is not None:
-        for table in load_tables(questions, name="questions", known=known):
+        for table in load_tables(questions, name="questions", known=known, sheets=options.sheets):
             table.lists_questions = True
             tables.append(table)
+    if missing := [name for name in options.sheets if all(t.sheet != name for t in tables)]:
+        raise UsageError(f"No workbook has a table on a sheet called {quote(missing[0])}.")
     for table in tables:
         if table.frame.height == 0:
             broken = [Skipped(table.name, line, "unusable", why) for line, why in table.broken]
@@ -124,7 +130,7 @@ def _classify(table: Table, roles: dict[str, list[str]], *, among_others: bool) 
     guessed = [
         f"{quote(names[0])} as {role}"
         for role, names in roles.items()
-        if len(names) == 1 and plain(names[0]) != plain(role)
+        if len(names) == 1 and spelt(names[0]) != spelt(role)
     ]
     if guessed:
         table.notes.append(Note("columns", f"Read {listing(guessed)}."))

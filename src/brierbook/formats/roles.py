@@ -9,7 +9,7 @@ from brierbook.errors import AmbiguousError, UsageError
 from brierbook.formats.cells.probabilities import read_numbers
 from brierbook.formats.cells.text import as_text, fold, is_coded
 from brierbook.formats.cells.times import TimeColumn
-from brierbook.formats.tables.table import Table, plain
+from brierbook.formats.tables.table import Table, plain, spelt
 from brierbook.model.book import Kind
 from brierbook.model.wording import listing, quote
 
@@ -90,9 +90,19 @@ def find_columns(table: Table, name: str) -> list[str] | None:
     """Return the column that a user means by `name`, or the several that `A+B` joins."""
 
     def one(wanted: str) -> str | None:
-        exact = [column for column in table.frame.columns if column == wanted.strip()]
-        loose = [column for column in table.frame.columns if plain(column) == plain(wanted)]
-        return next(iter(exact + loose), None)
+        columns = table.frame.columns
+        if wanted.strip() in columns:
+            return wanted.strip()
+        # A unit in brackets may be left out, but one that is given must match.
+        found = [c for c in columns if spelt(c) == spelt(wanted)] or [
+            c for c in columns if plain(c) == spelt(wanted)
+        ]
+        if len(found) > 1:
+            raise AmbiguousError(
+                f"{table.name}: {quote(wanted)} could be {listing(map(quote, found), last='or')}. "
+                "Give the whole name."
+            )
+        return next(iter(found), None)
 
     if name.strip() in table.frame.columns:
         return [name.strip()]
@@ -116,9 +126,10 @@ def assign_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]
 
     identifier = next((c for c in free if plain(c) in ("questionid", "questionkey", "qid")), None)
     if "question" not in pinned:
-        if identifier and "title" not in roles:
+        if identifier:
             # Beside an id, the column named "question" holds its text.
-            roles["title"], roles["question"] = roles["question"], [identifier]
+            roles.setdefault("title", roles["question"])
+            roles["question"] = [identifier]
         elif "question" not in roles and "title" in roles:
             roles["question"] = roles["title"]
     return roles

@@ -12,7 +12,7 @@ import polars as pl
 
 from brierbook.errors import AmbiguousError
 from brierbook.formats.cells.probabilities import read_probabilities
-from brierbook.formats.cells.text import as_text, fold, joined, merged, stacked
+from brierbook.formats.cells.text import NOTHING, as_text, fold, joined, merged, stacked
 from brierbook.formats.cells.times import TimeColumn, settle_order
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.places import Places
@@ -25,6 +25,8 @@ from brierbook.model.wording import quote
 _TIMES = {"made_at": False, "opens_at": False, "ends_at": True, "closes_at": True, "known_at": True}
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|avg|mean|summe|mittelwert|moyenne)\W*")
 _SUMMARY_ROWS = 3
+# Roles in which "NA" or "None" may be somebody's name for something, not an empty cell.
+_ANY_NAME = ("forecaster", "question", "title", "option", "domain")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,8 @@ class Rows:
             self.skip(part.start + _summary_rows(part), "it is a summary row")
         self.is_data = self.usable.copy()
         """False for a row that sums up the others, which says nothing about any question."""
+        self.unreadable: dict[str, Ints] = {}
+        """For each role that holds times, the rows whose cell is not one."""
         self.times = self._read_times()
 
     def has(self, role: str) -> bool:
@@ -114,7 +118,7 @@ class Rows:
     def names(self, cells: Labels, role: str) -> Labels:
         if len(cells.names) == 0:
             return cells
-        labels, notes = merged(cells, role)
+        labels, notes = merged(cells, role, () if role in _ANY_NAME else (*NOTHING, "n/a"))
         self.notes += notes
         return labels
 
@@ -183,7 +187,8 @@ class Rows:
                 order, self.options.zone, deadline=_TIMES[role]
             )
             why = partial(self.complaint, role, "is not a date")
-            self.skip(np.flatnonzero(unreadable) + part.start, why)
+            self.skip(bad := np.flatnonzero(unreadable) + part.start, why)
+            self.unreadable[role] = np.append(self.unreadable.get(role, bad[:0]), bad)
         return {role: self._stack(by_start) for role, by_start in times.items()}
 
 
@@ -201,9 +206,12 @@ def _summary_rows(part: Part) -> Ints:
     texts = pl.DataFrame([fold(as_text(column).fill_null("")) for column in tail])
     found = []
     for row, cells in enumerate(texts.rows(named=True), start=part.size - tail.height):
-        # A forecaster may well be called "Average", but then has a question like any other.
+        # A forecaster may well be called "Average", but then has a question, or more rows.
         keys = [part.roles.get(role, [""])[0] for role in ("forecaster", "question")]
         complete = all(cells.get(key) for key in keys)
-        if _SUMMARY.fullmatch(next(filter(None, cells.values()), "")) and not complete:
-            found.append(row)
+        name, word = next(((name, cell) for name, cell in cells.items() if cell), ("", ""))
+        if _SUMMARY.fullmatch(word) and not complete:
+            column = as_text(part.table.frame[name])
+            if (column == column[row]).sum() == 1:
+                found.append(row)
     return np.array(found, np.int64)

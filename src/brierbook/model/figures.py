@@ -57,7 +57,7 @@ class ReferenceSkill:
     skill: float | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Scorecard:
     """One forecaster's record. `n` counts clusters, and `questions` the questions in them."""
 
@@ -89,7 +89,7 @@ class Group:
     forecasters: tuple[Scorecard, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class QuestionCounts:
     """What became of the questions that have forecasts."""
 
@@ -102,7 +102,7 @@ class QuestionCounts:
     annulled: int
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class HeadToHead:
     """Two forecasters on the clusters that both answered. A negative difference favours `a`."""
 
@@ -119,7 +119,8 @@ class HeadToHead:
     due: int
     """The clusters that the verdict rests on: those past their scheduled close."""
     evidence: float
-    """The most that the evidence for the verdict, or else for the one ahead, has reached."""
+    """The most that the test's E has reached for `evidence_for`: the winner, or the one ahead."""
+    evidence_for: str | None
     verdict: str | None
     more_needed: int | None
     """About how many more clusters a verdict would take if the gap stayed as it is."""

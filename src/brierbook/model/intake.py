@@ -17,10 +17,12 @@ class Skipped:
 
 @dataclass(frozen=True, slots=True)
 class RowCounts:
-    """`read` and `used` count rows of forecasts. `skipped` lists rows of questions too."""
+    """The numbers count rows of forecasts. `skipped` lists rows of questions too."""
 
     read: int
     used: int
+    later: int
+    """Made after the as-of time, and so ignored."""
     skipped: tuple[Skipped, ...]
 
 

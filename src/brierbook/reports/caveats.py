@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from brierbook.model.columns import is_absent
 from brierbook.model.figures import Scorecard
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing, quote
@@ -23,12 +24,14 @@ def about_questions(scorer: Scorer, *, rewound: bool) -> Iterator[Note]:
             f"Counted {count(counts.early, 'question')} that resolved before a scheduled close "
             "still to come. That can flatter optimists; --due-only waits for the close.",
         )
-    untimed = counts.scored - int(scorer.scale.by_time.sum())
-    if untimed and "time" in (scorer.scale.rule, scorer.rulebook.forecasts.rule):
+    untimed = counts.scored - int(scorer.weigher.by_time.sum())
+    if untimed and "time" in (scorer.weigher.rule, scorer.rulebook.forecasts.rule):
         yield Note(
             "rule",
             f"Used the last forecast on {count(untimed, 'question')} without times or a close.",
         )
+    if later := int(np.count_nonzero(~selection.existing)):
+        yield Note("later", f"Ignored {count(later, 'forecast')} made after the as-of time.")
     undated = selection.scored & np.isnan(questions.known_at) & np.isnan(questions.closes_at)
     if rewound and undated.any():
         yield Note(
@@ -40,6 +43,13 @@ def about_questions(scorer: Scorer, *, rewound: bool) -> Iterator[Note]:
 
 def about_board(scorer: Scorer, cards: Sequence[Scorecard]) -> Iterator[Note]:
     rulebook = scorer.rulebook
+    repeats = len(scorer.history.rows) - sum(card.questions for card in cards)
+    if repeats and is_absent(scorer.book.forecasts.made_at):
+        yield Note(
+            "revisions",
+            f"Took {count(repeats, 'forecast')} on a question already answered as revising the one "
+            "above. If the questions differ, give their key with --column question=NAME.",
+        )
     if floored := sum(card.floored for card in cards):
         floor = percent(rulebook.forecasts.log_floor)
         yield Note(

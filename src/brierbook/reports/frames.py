@@ -49,7 +49,7 @@ _BIN: _Columns = {
     **_named(float, "forecast observed low high"),
 }
 _HEAD_TO_HEAD: _Columns = {
-    **_named(str, "a b verdict"),
+    **_named(str, "a b verdict evidence_for"),
     **_named(int, "n questions"),
     **_named(float, "brier_a brier_b"),
     **_estimate("difference"),
@@ -74,9 +74,7 @@ def head_to_head(result: HeadToHead) -> pl.DataFrame:
     return pl.DataFrame([_row(result, _HEAD_TO_HEAD)], _schema(_HEAD_TO_HEAD), orient="row")
 
 
-def as_csv(frame: pl.DataFrame, constants: Mapping[str, str]) -> str:
-    """Write a frame, with a further column for each of `constants`."""
-    frame = frame.with_columns(**{name: pl.lit(text) for name, text in constants.items()})
+def as_csv(frame: pl.DataFrame) -> str:
     text = StringIO()
     csv.writer(text, lineterminator="\n").writerows(
         [inert(cell) if isinstance(cell, str) else cell for cell in row]
@@ -90,7 +88,10 @@ def _by_group(
     schema: dict[str, type],
     rows_of: Callable[[Scorecard], Iterable[list[Any]]],
 ) -> pl.DataFrame:
-    keys = {f"by_{name}" if name in schema else name: str for name in groups[0].by}
+    keys = {
+        f"by_{name}" if name in (*schema, "rulebook", "rule") else name: str
+        for name in groups[0].by
+    }
     rows = [
         [*group.by.values(), *row]
         for group in groups

@@ -159,6 +159,7 @@ def calibration(bins: Sequence[CalibrationBin], rulebook: Rulebook) -> Grid:
 
 def head_to_head(result: HeadToHead, rulebook: Rulebook) -> Grid:
     a, b = shorten(result.a, 20), shorten(result.b, 20)
+    favoured = f"for {shorten(result.evidence_for, 20)}, " if result.evidence_for else ""
     needed = rulebook.verdict.threshold
     evidence = f"{result.evidence:,.1f}" if result.evidence < 1e6 else "over 1,000,000"
     lines = [
@@ -168,7 +169,12 @@ def head_to_head(result: HeadToHead, rulebook: Rulebook) -> Grid:
         ("Wins", f"{result.wins:,}", "", f"where {a} did better"),
         ("Ties", f"{result.ties:,}", "", ""),
         ("Losses", f"{result.losses:,}", "", f"where {b} did better"),
-        ("Evidence", evidence, "", f"from {result.due:,} due; a verdict takes {needed:g}"),
+        (
+            "Evidence",
+            evidence,
+            "",
+            f"{favoured}from {result.due:,} due; a verdict takes {needed:g}",
+        ),
     ]
     return _listed(lines, rulebook)
 

@@ -17,14 +17,14 @@ from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.numerals import ABSENT, confidence, percent, score, span, value
 from brierbook.reports.templating import render
 from brierbook.rules.rulebook import Rulebook
-from brierbook.scoring.portraits import Cell, Portrait, Portraits, Surprise, Trend
+from brierbook.scoring.portraits import MOST_CELLS, Cell, Portrait, Portraits, Surprise, Trend
 from brierbook.scoring.scorer import Scorer
 
 if TYPE_CHECKING:
     from brierbook.reports.results import Scores
 
 # A report is for reading. Past these sizes it says what it left out, and JSON has the rest.
-_CHARTED, _PORTRAYED, _LISTED, _DOMAINS, _GROUPS = 40, 12, 1_000, 30, 50
+_CHARTED, _PORTRAYED, _LISTED, _GROUPS = 40, 12, 1_000, 50
 _BESIDE_CALIBRATION = 460
 
 
@@ -117,7 +117,7 @@ def _board(cards: Sequence[Scorecard], rulebook: Rulebook) -> Figure:
 def _close_up(
     portrait: Portrait, horizons: Sequence[str | None], rulebook: Rulebook, *, named: bool
 ) -> CloseUp:
-    finding = sentences.calibration_summary(portrait.calibration)
+    finding = sentences.calibration_summary(portrait.calibration, portrait.misfits)
     guide = f"The diagonal is perfect, and the band is the {confidence(rulebook)} interval."
     return CloseUp(
         calibration=Figure(
@@ -169,11 +169,10 @@ def _by_domain(found: Sequence[Cell], horizons: Sequence[str | None]) -> Grid | 
         return None
     table = {(cell.domain, cell.horizon): cell for cell in found}
     domains = list(dict.fromkeys(cell.domain for cell in found))
-    shown = domains[:_DOMAINS]
     blank = "(blank)" if any(domains) else "All"
-    columns = [Column("Domain", [domain or blank for domain in shown], "name")]
-    for horizon in horizons[:_DOMAINS]:
-        column = [table.get((domain, horizon)) for domain in shown]
+    columns = [Column("Domain", [domain or blank for domain in domains], "name")]
+    for horizon in horizons:
+        column = [table.get((domain, horizon)) for domain in domains]
         heading = horizon or ("unknown" if any(cell.horizon for cell in found) else "Brier")
         columns += [
             Column(heading, [value(cell.brier) if cell else ABSENT for cell in column]),
@@ -181,8 +180,8 @@ def _by_domain(found: Sequence[Cell], horizons: Sequence[str | None]) -> Grid | 
             Column("", [f"n = {cell.n:,}" if cell else "" for cell in column], "aside"),
         ]
     caption = "Brier score, its interval and n. A horizon is the time from a forecast to the close."
-    if len(shown) < len(domains):
-        caption += f" These are the first {len(shown)} of {len(domains):,} domains."
+    if len(found) == MOST_CELLS:
+        caption += " The table stops here; --by domain --by horizon gives all of it."
     return Grid(filled(columns), caption=caption)
 
 

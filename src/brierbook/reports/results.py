@@ -1,5 +1,6 @@
 """What `score` and `compare` return. One result feeds every rendering."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from os import PathLike
@@ -26,7 +27,7 @@ class RulesUsed:
     rule: Rule
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class _Result:
     rules: RulesUsed
     as_of: datetime | None
@@ -45,6 +46,10 @@ class _Result:
 
     def _footer(self) -> str:
         return sentences.rules_line(self._rulebook, self.rules.rule, self.as_of)
+
+    def _stamped(self, frame: pl.DataFrame) -> pl.DataFrame:
+        rulebook = f"{self.rules.name} {self.rules.version}"
+        return frame.with_columns(rulebook=pl.lit(rulebook), rule=pl.lit(self.rules.rule))
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `--format json` prints."""
@@ -68,11 +73,11 @@ class _Result:
         )
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Scores(_Result):
     """Every forecaster's scorecard, the best first. `scores["name"]` picks one."""
 
-    questions: QuestionCounts
+    question_counts: QuestionCounts
     forecasters: tuple[Scorecard, ...]
     groups: tuple[Group, ...]
     """With `by`: a board for each combination of values."""
@@ -85,13 +90,19 @@ class Scores(_Result):
                 return card
         raise KeyError(name)
 
+    def __contains__(self, name: object) -> bool:
+        return any(card.name == name for card in self.forecasters)
+
+    def __iter__(self) -> Iterator[Scorecard]:
+        return iter(self.forecasters)
+
     @property
     def summary(self) -> str:
-        return sentences.board_summary(self.forecasters, self.questions, self._rulebook)
+        return sentences.board_summary(self.forecasters, self.question_counts, self._rulebook)
 
     def to_frame(self) -> pl.DataFrame:
         """Return a row for each forecaster or, with `by`, for each in each group."""
-        return frames.scorecards(self.groups or [Group({}, self.forecasters)])
+        return self._stamped(frames.scorecards(self.groups or [Group({}, self.forecasters)]))
 
     def calibration_frame(self) -> pl.DataFrame:
         """Return a row for each forecaster and calibration bin, in each group with `by`."""
@@ -108,7 +119,7 @@ class Scores(_Result):
         return grids.of_scores(self.forecasters, self.groups, self._rulebook)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Comparison(HeadToHead, _Result):
     """Two forecasters on the clusters that both answered. A negative difference favours `a`."""
 
@@ -118,7 +129,7 @@ class Comparison(HeadToHead, _Result):
 
     def to_frame(self) -> pl.DataFrame:
         """Return the figures as one row."""
-        return frames.head_to_head(self)
+        return self._stamped(frames.head_to_head(self))
 
     def _grids(self) -> list[Grid]:
         return [grids.head_to_head(self, self._rulebook)] if self.n else []

@@ -72,8 +72,7 @@ def record_summary(card: Scorecard, rulebook: Rulebook) -> str:
     return f"{text} This record cannot yet be told apart from that."
 
 
-def calibration_summary(bins: Sequence[CalibrationBin]) -> str:
-    off = [bin_ for bin_ in bins if not bin_.low - 1e-9 <= bin_.forecast <= bin_.high + 1e-9]
+def calibration_summary(bins: Sequence[CalibrationBin], off: Sequence[CalibrationBin]) -> str:
     if not off:
         return "In every range, things happened about as often as forecast, allowing for chance."
     worst = max(off, key=lambda bin_: abs(bin_.observed - bin_.forecast))
@@ -97,18 +96,19 @@ def verdict_summary(result: HeadToHead) -> str:
     )
     if result.verdict is not None:
         winner = _name(result.verdict)
-        if winner == ahead:
+        if winner == ahead and abs(gap) >= 1e-12:
             return (
                 f"{winner} is the better forecaster: the gap is too steady to be luck. {standing}"
             )
         return f"{winner} earned the verdict earlier, but the gap has turned since. {standing}"
+    unit = "question" if result.n == result.questions else "cluster"
     if result.due == 0:
         outlook = "A verdict rests on questions past their scheduled close, and there are none yet."
     elif result.more_needed is None:
         outlook = "They are too close for more questions like these to settle it."
     else:
         outlook = (
-            f"At this rate a verdict would take about {count(result.more_needed, 'more question')}."
+            f"At this rate a verdict would take about {count(result.more_needed, f'more {unit}')}."
         )
     return f"There is no verdict yet. {standing} {outlook}"
 

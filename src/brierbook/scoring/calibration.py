@@ -1,6 +1,6 @@
 """Whether things happen as often as was said: bins, and the isotonic decomposition."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -49,6 +49,15 @@ def calibration_bins(events: Events, rulebook: Rulebook) -> list[tuple[Calibrati
         group, place = divmod(index, bins)
         found[group].append(CalibrationBin(place / bins, (place + 1) / bins, *figures))
     return [tuple(group) for group in found]
+
+
+def misfits(
+    events: Events, bins: tuple[CalibrationBin, ...], rulebook: Rulebook
+) -> tuple[CalibrationBin, ...]:
+    """Pick one group's bins that are off even when the error rate is shared among them all."""
+    strict = replace(rulebook.intervals, confidence=1 - 2 * rulebook.intervals.tail / len(bins))
+    [wider] = calibration_bins(events, replace(rulebook, intervals=strict))
+    return tuple(b for b in wider if not b.low - 1e-9 <= b.forecast <= b.high + 1e-9)
 
 
 def decompositions(events: Events) -> list[Decomposition | None]:

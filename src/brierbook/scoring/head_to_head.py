@@ -1,29 +1,31 @@
 """Compare forecasters on the questions that they share."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import scipy
 
-from brierbook.model.columns import Floats, Ints, first_rows
+from brierbook.model.columns import Floats, Ints, occurs
 from brierbook.model.figures import HeadToHead, ReferenceSkill
 from brierbook.rules.rulebook import Rulebook, VerdictRules
-from brierbook.scoring.history import history_of
 from brierbook.scoring.intervals import mean_with_t_interval
 from brierbook.scoring.runs import Runs, sum_by
 from brierbook.scoring.selection import Selection
-from brierbook.scoring.weights import Answers, Scale
+from brierbook.scoring.weights import Answers
 
 _TIE = 1e-12
 # Further than this, an estimate of the questions still needed would mean nothing.
 _MOST_MORE = 100_000
 
 
-def head_to_head(selection: Selection, rulebook: Rulebook, *, a: int, b: int) -> HeadToHead:
-    """Compare two forecasters, given by their codes."""
-    questions, names = selection.book.questions, selection.book.forecasts.forecaster.names
-    history, scale = history_of(selection), Scale(selection, rulebook)
-    first, second = (
-        scale.weigh(history[np.flatnonzero(history.forecaster == code)]).answers for code in (a, b)
-    )
+def head_to_head(
+    selection: Selection,
+    answers: tuple[Answers, Answers],
+    names: tuple[str, str],
+    rulebook: Rulebook,
+) -> HeadToHead:
+    """Compare the answers of two forecasters, a and b."""
+    questions, (first, second) = selection.book.questions, answers
     theirs = _by_question(second, len(questions))[first.question]
     shared = np.flatnonzero(~np.isnan(theirs))
     question, ours, theirs = first.question[shared], first.brier[shared], theirs[shared]
@@ -32,12 +34,12 @@ def head_to_head(selection: Selection, rulebook: Rulebook, *, a: int, b: int) ->
     of_a, of_b = clusters.sum(ours) / clusters.sizes, clusters.sum(theirs) / clusters.sizes
     gaps = of_a - of_b
 
-    due = selection.due[question]
-    due_gaps = _in_order_of_close(selection, question[due], (ours - theirs)[due])
-    winner, evidence, more = verdict(due_gaps, rulebook.verdict)
+    due_gaps, looks = _due_in_order(selection, questions.cluster[question[clusters.starts]], gaps)
+    test = verdict(due_gaps, rulebook.verdict, looks)
+    ahead = None if test.side is None else names[test.side]
     return HeadToHead(
-        a=names[a],
-        b=names[b],
+        a=names[0],
+        b=names[1],
         n=len(gaps),
         questions=len(question),
         brier_a=float(of_a.mean()) if len(gaps) else None,
@@ -47,24 +49,34 @@ def head_to_head(selection: Selection, rulebook: Rulebook, *, a: int, b: int) ->
         ties=int((np.abs(gaps) <= _TIE).sum()),
         losses=int((gaps > _TIE).sum()),
         due=len(due_gaps),
-        evidence=evidence,
-        verdict=None if winner is None else names[(a, b)[winner]],
-        more_needed=more,
+        evidence=test.evidence,
+        evidence_for=ahead,
+        verdict=ahead if test.decided else None,
+        more_needed=test.more_needed,
     )
 
 
-def verdict(gaps: Floats, rules: VerdictRules) -> tuple[int | None, float, int | None]:
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    side: int | None
+    """0 for a and 1 for b: the winner, or else the one ahead."""
+    decided: bool = False
+    evidence: float = 1.0
+    more_needed: int | None = None
+
+
+def verdict(gaps: Floats, rules: VerdictRules, looks: Ints | None = None) -> Verdict:
     """Test gaps δ = a − b, in order, in a way that is safe to repeat after every one.
 
     The evidence for b is E = the mean over stakes λ of Π (1 + λδ), and for a the same with −δ. It
     starts at 1, and if b is no better it ever reaches t with chance at most 1/t (Ville's
-    inequality). Return the winner (0 for a, 1 for b, or `None`), the most evidence reached, and
-    about how many more gaps like these a verdict would take.
+    inequality). E is looked at after the gaps numbered in `looks`, or else after every one.
     """
-    if len(gaps) == 0:
-        return None, 1.0, None
+    if not gaps.any():
+        return Verdict(None)
     stakes, needed = np.array(rules.stakes), np.log(rules.threshold)
     wealth = np.log1p(np.multiply.outer([-gaps, gaps], stakes)).cumsum(axis=1)
+    wealth = wealth if looks is None else wealth[:, looks]
     evidence = scipy.special.logsumexp(wealth, axis=2) - np.log(len(stakes))
 
     # If each has had a winning spell, the later spell stands.
@@ -72,11 +84,12 @@ def verdict(gaps: Floats, rules: VerdictRules) -> tuple[int | None, float, int |
     side = int(evidence[:, spells[-1] if len(spells) else -1].argmax())
     reached = float(np.exp(np.clip(evidence[side].max(), 0, 700)))
     if len(spells):
-        return side, reached, None
+        return Verdict(side, decided=True, evidence=reached)
     more = np.unique(np.geomspace(1, _MOST_MORE, 400).round())
     projected = scipy.special.logsumexp(np.outer(1 + more / len(gaps), wealth[side, -1]), axis=1)
     enough = more[projected - np.log(len(stakes)) >= needed]
-    return None, reached, int(float(f"{enough[0]:.2g}")) if len(enough) else None
+    about = int(float(f"{enough[0]:.2g}")) if len(enough) else None
+    return Verdict(side, evidence=reached, more_needed=about)
 
 
 def reference_skills(
@@ -107,12 +120,17 @@ def _by_question(answers: Answers, questions: int) -> Floats:
     return scores
 
 
-def _in_order_of_close(selection: Selection, question: Ints, gaps: Floats) -> Floats:
-    """Average gaps by cluster, and order the clusters by their last close, or else as input."""
+def _due_in_order(selection: Selection, cluster: Ints, gaps: Floats) -> tuple[Floats, Ints]:
+    """Keep the gaps of clusters that are wholly due, in the order of their last close.
+
+    Also return the last gap at each distinct close. Looking in between would let the order of the
+    rows decide, and a file sorted by outcome would name a winner among equals.
+    """
     questions = selection.book.questions
-    clusters = Runs(questions.cluster[question])
-    if len(clusters) == 0:
-        return gaps
-    closes_at = np.fmax.reduceat(questions.closes_at[question], clusters.starts)
-    appears = first_rows(questions.cluster, len(questions))[questions.cluster[question]]
-    return (clusters.sum(gaps) / clusters.sizes)[np.lexsort((appears[clusters.starts], closes_at))]
+    pending = occurs(questions.cluster, len(questions), where=~selection.due & ~questions.annulled)
+    closes_at = np.full(len(questions), np.nan)
+    np.fmax.at(closes_at, questions.cluster, questions.closes_at)
+    due = ~pending[cluster]
+    closes_at = np.nan_to_num(closes_at[cluster[due]], nan=np.inf)
+    order = np.argsort(closes_at)
+    return gaps[due][order], Runs(closes_at[order]).lasts

@@ -27,6 +27,9 @@ class History:
         stood = self.stood[rows] if isinstance(rows, slice) else take(self.stood, rows)
         return History(self.rows[rows], self.forecaster[rows], self.question[rows], stood)
 
+    def of(self, forecaster: int) -> History:
+        return self[slice(*np.searchsorted(self.forecaster, [forecaster, forecaster + 1]))]
+
 
 def history_of(selection: Selection) -> History:
     questions, forecasts = selection.book.questions, selection.book.forecasts

@@ -7,7 +7,18 @@ from numpy.typing import NDArray
 from brierbook.model.columns import Floats, Ints
 from brierbook.model.figures import Estimate
 from brierbook.rules.rulebook import IntervalRules, Rulebook
-from brierbook.scoring.runs import BLOCK_ROWS, ratio
+from brierbook.scoring.runs import BLOCK_ROWS, Runs, ratio
+
+
+def mean_scores(scores: Floats, records: Runs, rules: IntervalRules) -> Floats:
+    """Return three rows: the mean Brier score of each record, and its lower and upper bound."""
+    total = records.sum(scores)
+    if rules.method == "beta":
+        bounds = np.array(beta_interval(records.sizes, total, records.sum(scores**2), rules.tail))
+    else:
+        each = np.split(scores, records.starts[1:])
+        bounds = np.array([bootstrap_interval(record, rules) for record in each]).T
+    return np.vstack([total / records.sizes, bounds])
 
 
 def beta_interval(n: Ints, total: Floats, squares: Floats, tail: float) -> tuple[Floats, Floats]:

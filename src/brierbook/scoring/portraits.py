@@ -1,22 +1,24 @@
 """The closer look that a report takes at one forecaster, or at everyone together."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from brierbook.model.book import Kind
 from brierbook.model.columns import Floats, Labels, take
 from brierbook.model.figures import CalibrationBin, Estimate
-from brierbook.scoring.calibration import calibration_bins
+from brierbook.scoring.calibration import calibration_bins, misfits
 from brierbook.scoring.grouping import labels_for, split
 from brierbook.scoring.history import History
-from brierbook.scoring.intervals import beta_interval
-from brierbook.scoring.runs import ratio, sum_by
+from brierbook.scoring.intervals import mean_scores
+from brierbook.scoring.runs import Runs, ratio, sum_by
 from brierbook.scoring.scorecards import estimate, events_of
 from brierbook.scoring.scorer import Scorer
 from brierbook.scoring.weights import Weighed
 
 _SURPRISES = 10
+MOST_CELLS = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,8 @@ class Cell:
 @dataclass(frozen=True, slots=True)
 class Portrait:
     calibration: tuple[CalibrationBin, ...]
+    misfits: tuple[CalibrationBin, ...]
+    """The bins that are further off than chance explains, given how many are looked at."""
     trend: Trend
     surprises: tuple[Surprise, ...]
     cells: tuple[Cell, ...]
@@ -71,22 +75,24 @@ class Portraits:
         self.horizon = labels_for(self._book, "horizon", scorer.rulebook, scorer.zone)
 
     def of(self, forecaster: int | None) -> Portrait:
-        history = self._scorer.history
-        if forecaster is not None:
-            history = history[
-                slice(*np.searchsorted(history.forecaster, [forecaster, forecaster + 1]))
-            ]
-        weighed = self._scorer.scale.weigh(history)
+        history = (
+            self._scorer.history if forecaster is None else self._scorer.history.of(forecaster)
+        )
+        weighed = self._scorer.weigher.weigh(history)
         cluster = self._book.questions.cluster.take(history.question)
         weight = weighed.weight / sum_by(cluster, weighed.weight, 0).take(cluster)
         events = events_of(weighed, np.zeros(len(weight), np.int64), weight, 1)
+        [bins] = calibration_bins(events, self._scorer.rulebook)
         return Portrait(
-            calibration=calibration_bins(events, self._scorer.rulebook)[0],
+            calibration=bins,
+            misfits=misfits(events, bins, self._scorer.rulebook),
             trend=self._trend(weighed, weight),
             surprises=self._surprises(weighed),
             cells=tuple(
                 self._cell(history[places], *labels)
-                for labels, places in split([self._domain, self.horizon], history.rows)
+                for labels, places in islice(
+                    split([self._domain, self.horizon], history.rows), MOST_CELLS
+                )
             ),
         )
 
@@ -135,9 +141,8 @@ class Portraits:
 
     def _cell(self, history: History, domain: str | None, horizon: str | None) -> Cell:
         rulebook = self._scorer.rulebook
-        scores = self._cluster_scores(self._scorer.scale.weigh(history))
+        scores = self._cluster_scores(self._scorer.weigher.weigh(history))
         scores = scores[~np.isnan(scores)]
-        sums = (np.array([len(scores)]), scores.sum(keepdims=True), (scores**2).sum(keepdims=True))
-        [low], [high] = beta_interval(*sums, rulebook.intervals.tail)
+        mean, low, high = mean_scores(scores, Runs(np.zeros(len(scores))), rulebook.intervals)[:, 0]
         enough = len(scores) >= rulebook.samples.minimum
-        return Cell(domain, horizon, len(scores), estimate(scores.mean(), low, high, enough=enough))
+        return Cell(domain, horizon, len(scores), estimate(mean, low, high, enough=enough))

@@ -1,11 +1,10 @@
 """Rank people who answered different questions, and say how far the ranking can be trusted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
-from brierbook.model.book import Questions
 from brierbook.model.columns import Floats, Ints
 from brierbook.model.figures import Estimate, Rank
 from brierbook.model.parallel import in_parallel
@@ -17,6 +16,9 @@ from brierbook.scoring.weights import Answers
 
 # Adjusted scores closer than the solver's own error share a position.
 _TIE = 1e-9
+_NEGLIGIBLE = 1e-9
+# The residual when one of two forecasters is sure and wrong, and the other is right.
+_LARGE_MISS = 0.5
 # Rounding margins up by at most 2% lets a rank range be counted without visiting every pair.
 _MARGIN_STEP = np.log(1.02)
 
@@ -33,7 +35,7 @@ class _Noise:
 
 
 def rank(
-    answers: Answers, questions: Questions, rulebook: Rulebook
+    answers: Answers, cluster: Ints, rulebook: Rulebook
 ) -> dict[int, tuple[Estimate | None, Rank | None]]:
     """Return each forecaster's adjusted Brier score and rank, by their code.
 
@@ -41,14 +43,21 @@ def rank(
     Brier scale, and lower is better. The penalty biases it toward the mean, so its interval and
     the rank range are built around the unpenalised effect and widened to hold the value.
     """
-    fit = Fit(answers, len(questions))
+    if len(answers) < len(cluster):
+        # A small group should not pay for every question in the book.
+        asked, question = np.unique(answers.question, return_inverse=True)
+        answers = replace(answers, question=question)
+        cluster = np.unique(cluster[asked], return_inverse=True)[1]
+    fit = Fit(answers, len(cluster))
     penalised, free = in_parallel(fit.effects, [rulebook.ranking.penalty, 0])
     value, effect = fit.mean + penalised, fit.centred(free, fit.clusters)
-    noise = _noise(fit, effect, answers, questions.cluster)
+    noise = _noise(fit, effect, answers, cluster)
 
     reach = scipy.special.stdtrit(noise.freedom, 1 - rulebook.intervals.tail) * noise.of_score
-    low = np.minimum(np.maximum(fit.mean + effect - reach, 0), value)
-    high = np.maximum(np.minimum(fit.mean + effect + reach, 1), value)
+    low = np.minimum(fit.mean + effect - reach, value)
+    high = np.maximum(fit.mean + effect + reach, value)
+    # The additive fit can stray outside the Brier scale, and then the scale bounds nothing.
+    low, high = np.where((value >= 0) & (value <= 1), np.clip([low, high], 0, 1), [low, high])
 
     connected = np.bincount(fit.league)[fit.league] > 1
     enough = connected & (np.rint(fit.clusters) >= rulebook.samples.minimum)
@@ -77,7 +86,7 @@ def _noise(fit: Fit, effect: Floats, answers: Answers, cluster: Ints) -> _Noise:
     by_code = np.zeros(answers.forecaster[-1] + 1)
     by_code[answers.forecaster[fit.people.starts]] = effect
     # Someone who alone answered a question holds all of its weight.
-    alone = fit.question_weight * (1 - _TIE)
+    alone = fit.question_weight * (1 - _NEGLIGIBLE)
 
     def moments(block: slice) -> Floats:
         part = answers[block]
@@ -95,13 +104,13 @@ def _noise(fit: Fit, effect: Floats, answers: Answers, cluster: Ints) -> _Noise:
         )
 
     squares, with_mean, shared, largest = np.hstack(map_blocks(answers.forecaster, moments))
-    # A short record often lacks the rare large miss, so everyone is lent part of the field's.
-    squares = squares * ratio(shared, shared - 1, 1) + largest.max() / 4
+    # A short record often lacks the rare large miss, so everyone is lent a quarter of one.
+    squares = squares * ratio(shared, shared - 1, 1) + max(largest.max(), _LARGE_MISS**2) / 4
     per_information = ratio(1, fit.information * (shared > 0))
     # The effects are centred, so a forecaster with much of the weight moves the centre with them.
     others = 1 - fit.clusters / fit.league_sums(fit.clusters)
     variance = squares * (others * per_information) ** 2
-    typical = squares[shared > 0].sum() / max(fit.information.sum(), _TIE)
+    typical = squares[shared > 0].sum() / max(fit.information.sum(), _NEGLIGIBLE)
     variance += typical * np.maximum(fit.bottlenecks() - others**2 * per_information, 0)
 
     seen = np.count_nonzero(cluster_weight)
@@ -127,7 +136,7 @@ def _positions(value: Floats, effect: Floats, margin: Floats) -> tuple[Ints, Int
     """
     position = 1 + np.searchsorted(np.sort(value), value - _TIE)
     best, worst = np.ones(len(value), np.int64), np.full(len(value), len(value))
-    rounded = np.exp(np.ceil(np.log(np.maximum(margin, _TIE)) / _MARGIN_STEP) * _MARGIN_STEP)
+    rounded = np.exp(np.ceil(np.log(np.maximum(margin, _NEGLIGIBLE)) / _MARGIN_STEP) * _MARGIN_STEP)
     for level in np.unique(rounded):
         rivals, gap = np.sort(effect[rounded == level]), np.hypot(rounded, level)
         best += np.searchsorted(rivals, effect - gap)

@@ -10,7 +10,7 @@ from brierbook.model.figures import Estimate, Scorecard
 from brierbook.rules.rulebook import Rulebook, SampleRules
 from brierbook.scoring.brier import log_loss
 from brierbook.scoring.calibration import Events, calibration_bins, decompositions
-from brierbook.scoring.intervals import beta_interval, bootstrap_interval, wilson_interval
+from brierbook.scoring.intervals import mean_scores, wilson_interval
 from brierbook.scoring.runs import Runs, ratio
 from brierbook.scoring.weights import Weighed
 
@@ -99,16 +99,12 @@ def estimate(value: float, low: float, high: float, *, enough: bool) -> Estimate
 
 
 def _mean_briers(book: Book, weighed: Weighed, people: Runs, rulebook: Rulebook) -> Floats:
-    """Return three rows: each forecaster's mean cluster score and its lower and upper bound."""
-    answers, rules = weighed.answers, rulebook.intervals
+    answers = weighed.answers
     scores = weighed.clusters.sum(answers.weight * answers.brier)
-    total = people.sum(scores)
-    if rules.method == "beta":
-        bounds = np.array(beta_interval(people.sizes, total, people.sum(scores**2), rules.tail))
-    else:
+    if rulebook.intervals.method == "bootstrap":
         # Taking clusters in the order of their keys frees the draws from the order of the rows.
         keys = book.questions.key.gather(answers.question).rank("dense").to_numpy()
-        keys = np.minimum.reduceat(keys, weighed.clusters.starts)
-        records = np.split(scores[np.lexsort((keys, people.ids()))], people.starts[1:])
-        bounds = np.array([bootstrap_interval(record, rules) for record in records]).T
-    return np.vstack([total / people.sizes, bounds])
+        scores = scores[
+            np.lexsort((np.minimum.reduceat(keys, weighed.clusters.starts), people.ids()))
+        ]
+    return mean_scores(scores, people, rulebook.intervals)

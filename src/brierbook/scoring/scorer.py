@@ -10,16 +10,16 @@ from itertools import chain
 import numpy as np
 
 from brierbook.model.columns import occurs
-from brierbook.model.figures import Group, Scorecard
+from brierbook.model.figures import Group, HeadToHead, Scorecard
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.grouping import labels_for, split
-from brierbook.scoring.head_to_head import reference_skills
+from brierbook.scoring.head_to_head import head_to_head, reference_skills
 from brierbook.scoring.history import History, history_of
 from brierbook.scoring.ranking import rank
 from brierbook.scoring.runs import map_blocks, run_heads
 from brierbook.scoring.scorecards import scorecards
 from brierbook.scoring.selection import Selection
-from brierbook.scoring.weights import Answers, Scale
+from brierbook.scoring.weights import Answers, Weigher
 
 
 def load_libraries() -> None:
@@ -34,7 +34,7 @@ class Scorer:
     def __init__(self, selection: Selection, rulebook: Rulebook, zone: tzinfo = UTC) -> None:
         self.selection, self.book = selection, selection.book
         self.rulebook, self.zone = rulebook, zone
-        self.scale = Scale(selection, rulebook)
+        self.weigher = Weigher(selection, rulebook)
 
     @cached_property
     def history(self) -> History:
@@ -46,7 +46,9 @@ class Scorer:
         people = self.book.forecasts.forecaster
         idle = occurs(people.codes, len(people.names), where=self.selection.existing)
         idle[list(cards)] = False
-        return _in_order([*cards.values(), *map(Scorecard, people.names.filter(idle))])
+        return _in_order(
+            [*cards.values(), *(Scorecard(name=name) for name in people.names.filter(idle))]
+        )
 
     def groups(self, by: Sequence[str], reference: int | None = None) -> tuple[Group, ...]:
         """Return a board for each combination of values. The rule applies within each."""
@@ -59,6 +61,11 @@ class Scorer:
             for values, places in (split(columns, self.history.rows) if by else ())
         )
 
+    def compare(self, a: int, b: int) -> HeadToHead:
+        names = self.book.forecasts.forecaster.names
+        first, second = (self.weigher.weigh(self.history.of(code)).answers for code in (a, b))
+        return head_to_head(self.selection, (first, second), (names[a], names[b]), self.rulebook)
+
     def _cards(self, history: History, reference: int | None) -> dict[int, Scorecard]:
         if len(history.rows) == 0:
             return {}
@@ -67,7 +74,7 @@ class Scorer:
         answers = Answers.blank(int(np.count_nonzero(begins_answer)))
 
         def score(block: slice) -> dict[int, Scorecard]:
-            weighed = self.scale.weigh(history[block])
+            weighed = self.weigher.weigh(history[block])
             start = np.count_nonzero(begins_answer[: block.start])
             answers[start : start + len(weighed.answers)] = weighed.answers
             return scorecards(self.book, weighed, self.rulebook)
@@ -75,7 +82,7 @@ class Scorer:
         cards = dict(chain.from_iterable(map(dict.items, map_blocks(history.forecaster, score))))
         questions = self.book.questions
         if len(cards) > 1:
-            for code, (adjusted, place) in rank(answers, questions, self.rulebook).items():
+            for code, (adjusted, place) in rank(answers, questions.cluster, self.rulebook).items():
                 cards[code] = replace(cards[code], adjusted=adjusted, rank=place)
         if reference is not None:
             name = self.book.forecasts.forecaster.names[reference]

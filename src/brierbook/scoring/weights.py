@@ -55,7 +55,7 @@ class Weighed:
     """Over `answers`: the share of the scheduled life with a forecast standing, or NaN."""
 
 
-class Scale:
+class Weigher:
     """Weighs forecasts under one rule."""
 
     def __init__(self, selection: Selection, rulebook: Rulebook) -> None:

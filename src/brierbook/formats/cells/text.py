@@ -74,34 +74,37 @@ def stacked(parts: Sequence[Labels]) -> Labels:
     return Labels(np.concatenate(codes), pl.concat([part.names for part in parts]))
 
 
-def merged(cells: Labels, role: str) -> tuple[Labels, list[Note]]:
+def merged(cells: Labels, role: str, blanks: Sequence[str] = ()) -> tuple[Labels, list[Note]]:
     """Give each name one code, in order of first appearance, and its first spelling.
 
-    Case is ignored, except in a column of identifiers, where `aB3` and `Ab3` are two things.
+    Case and a final full stop are ignored, except in identifiers: `aB3` and `Ab3` are two things.
     """
     first = first_rows(cells.codes, len(cells.names))
+    name, folded = pl.col("name"), pl.col("folded")
+    is_identifier = name.str.contains(r"\d") & ~name.str.contains(" ")
     frame = (
         pl.DataFrame({"name": tidy(cells.names), "first": first})
         .with_row_index("old")
-        .filter(pl.col("name") != "", pl.col("first") < len(cells.codes))
+        .filter(name != "", pl.col("first") < len(cells.codes))
         .sort("first")
-        .with_columns(folded=pl.col("name").str.to_lowercase())
+        .with_columns(folded=name.str.normalize("NFKC").str.to_lowercase().str.strip_suffix("."))
+        .filter(~folded.is_in(list(blanks)))
+        .with_columns(key=pl.when(is_identifier).then(name).otherwise(folded))
     )
-    name = frame["name"]
-    identifiers = name.str.contains(r"\d").any() and not name.str.contains(" ").any()
-    key = "name" if identifiers else "folded"
-    kept = frame.filter(pl.col(key).is_first_distinct()).with_row_index("new")
-    pairs = frame.join(kept.select(key, "new"), on=key)
+    kept = frame.filter(pl.col("key").is_first_distinct()).with_row_index("new")
+    pairs = frame.join(kept.select("key", "new"), on="key")
     codes: Ints = np.full(len(cells.names), -1, np.int32)
     codes[pairs["old"].to_numpy()] = pairs["new"].to_numpy()
 
     notes = []
-    if frame["folded"].n_unique() < name.n_unique():
-        spellings = frame.group_by("folded", maintain_order=True).agg(
-            pl.col("name").unique(maintain_order=True)
-        )["name"]
-        alike = (" / ".join(map(quote, s)) for s in spellings.filter(spellings.list.len() > 1))
-        done = "Kept apart" if identifiers else "Merged"
-        text = f"{done} spellings of {role} that differ only in case: {listing(alike, most=5)}."
-        notes.append(Note("spellings", text))
+    if frame["folded"].n_unique() < frame["name"].n_unique():
+        groups = frame.group_by("folded", maintain_order=True).agg(
+            name.unique(maintain_order=True), one=pl.col("key").n_unique() == 1
+        )
+        for (one,), found in groups.filter(name.list.len() > 1).group_by(
+            "one", maintain_order=True
+        ):
+            alike = listing((" / ".join(map(quote, names)) for names in found["name"]), most=5)
+            done = "Merged" if one else "Kept apart"
+            notes.append(Note("spellings", f"{done} similar spellings of {role}: {alike}."))
     return Labels(cells.spread(codes, -1), kept["name"]), notes

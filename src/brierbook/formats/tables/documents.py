@@ -85,7 +85,7 @@ def _as_lines(name: str, text: str) -> Table | None:
             broken.append((number, f"it is not valid JSON: {getattr(error, 'msg', error)}"))
         except RecursionError:
             raise limits.too_large(name, f"line {number}", limits.NESTING, "levels") from None
-    if len(broken) > len(records):
+    if len(broken) > len(records) or not any(isinstance(r, dict) for r in records):
         return None
     table = from_records(name, records, lines)
     table.broken += broken

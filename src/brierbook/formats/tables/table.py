@@ -31,17 +31,22 @@ class Table:
     lists_questions: bool = False
     """It is known to hold questions and no forecasts."""
     in_book: bool = False
+    sheet: str | None = None
+
+
+def spelt(header: str) -> str:
+    """Reduce a column's name to its letters and digits.
+
+    >>> spelt(" Made at (UTC) "), spelt("Résultat?")
+    ('madeatutc', 'resultat')
+    """
+    letters = unicodedata.normalize("NFKD", header[:200]).casefold()
+    return re.sub(r"[\W_]", "", letters) or letters.strip()
 
 
 def plain(header: str) -> str:
-    """Reduce a column's name to what matching looks at.
-
-    >>> plain(" Made at (UTC) "), plain("madeAt"), plain("Résultat?")
-    ('madeat', 'madeat', 'resultat')
-    """
-    letters = unicodedata.normalize("NFKD", header[:200]).casefold()
-    bare = re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", letters)
-    return bare or letters.strip()
+    """Do as `spelt`, leaving out what is in brackets, such as a unit."""
+    return spelt(re.sub(r"\(.*?\)|\[.*?\]", "", header[:200])) or spelt(header)
 
 
 def find_header(rows: Sequence[Sequence[str | None]], known: Collection[str]) -> tuple[int, int]:

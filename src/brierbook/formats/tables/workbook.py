@@ -11,7 +11,7 @@ import fastexcel
 import numpy as np
 import polars as pl
 
-from brierbook.errors import AmbiguousError, UnreadableError, UsageError
+from brierbook.errors import AmbiguousError, UnreadableError
 from brierbook.formats.tables import limits
 from brierbook.formats.tables.source import Source
 from brierbook.formats.tables.table import (
@@ -24,18 +24,17 @@ from brierbook.formats.tables.table import (
 from brierbook.model.intake import Note
 from brierbook.model.wording import listing, quote
 
+_MOMENT = r"^(\d{4}-\d\d-\d\d) \d\d:\d\d:\d\d$"
 _CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Za-z]+)(\d+)")
 
 
 def read_workbook(source: Source, known: Collection[str], wanted: Sequence[str]) -> list[Table]:
-    """Read the sheets named, or else the only one that looks like a table of forecasts."""
+    """Read those of the sheets named that it has, or else the only one with a table on it."""
     data = source.data[:]
     try:
         _check_size(source.name, data)
         book = fastexcel.read_excel(data)
-        if missing := [name for name in wanted if name not in book.sheet_names]:
-            there = listing(map(quote, book.sheet_names))
-            raise UsageError(f"{source.name} has no sheet {quote(missing[0])}. It has {there}.")
+        wanted = [name for name in wanted if name in book.sheet_names]
         sheets = {name: _cells(book, name) for name in wanted or book.sheet_names}
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         cause = str(error).splitlines()[0]
@@ -65,6 +64,7 @@ def read_workbook(source: Source, known: Collection[str], wanted: Sequence[str])
         body.columns = column_names(cells.row(header), source.name)
         label = source.name if len(chosen) == 1 else f"{source.name} [{name}]"
         tables.append(assemble(label, [(body, np.arange(body.height) + header + 2)]))
+        tables[-1].sheet = name
         if len(sheets) > 1 and not wanted:
             tables[-1].notes.append(Note("sheet", f"Read the sheet {quote(name)}."))
     return tables
@@ -81,7 +81,9 @@ def _cells(book: fastexcel.ExcelReader, sheet: str) -> pl.DataFrame:
         # As text, a number comes rounded to nine places, and a date with a time of midnight.
         rounded = (text.cast(pl.Float64, strict=False) != number).fill_null(False)
         exact = number.cast(pl.String).zip_with(rounded, text)
-        columns.append(exact.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1").alias(text.name))
+        if exact.filter(exact.str.contains(_MOMENT)).str.ends_with(" 00:00:00").all():
+            exact = exact.str.replace(_MOMENT, "$1")
+        columns.append(exact.alias(text.name))
     return pl.DataFrame(columns)
 
 
