@@ -81,6 +81,20 @@ def ranking_coverage(
     return tuple(100 * float(np.mean(shares)) for shares in (held, placed, led, widths))
 
 
+def steady_equals(n: int, random: np.random.Generator) -> float:
+    """Return the coverage of rank ranges for equals whose gap closes only on a rare event."""
+    held = []
+    for _ in range(400):
+        happened = random.random(n) < 0.05
+        rows = [
+            {"forecaster": name, "question": question, "probability": said, "outcome": outcome}
+            for name, said in (("low", 0.02), ("high", 0.08))
+            for question, outcome in enumerate(happened)
+        ]
+        held.append(all(card.rank.best == 1 for card in brierbook.score(rows)))
+    return 100 * float(np.mean(held))
+
+
 def false_verdicts(spread: float, random: np.random.Generator) -> float:
     """Check two equally good forecasters after each of 1,000 questions."""
     first, second = World.of(spread, np.array([1.5, 1.5]), random).briers
@@ -91,6 +105,9 @@ def false_verdicts(spread: float, random: np.random.Generator) -> float:
 
 if __name__ == "__main__":
     random = np.random.default_rng(1)
+    print("equals who always say 2% and 8% of events with a 5% chance, in percent")
+    for n in (5, 30, 100):
+        report(f"rank ranges, n = {n}", steady_equals(n, random), least=93)
     for name, spread in WORLDS.items():
         print(f"{name} questions, in percent")
         for n in (10, 30, 100, 1_000):

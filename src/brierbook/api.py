@@ -99,6 +99,7 @@ class _Job:
     reading: Reading
     scorer: Scorer
     as_of: datetime | None
+    need_closes: bool
 
     def forecaster(self, name: str) -> int:
         names: list[str] = self.scorer.book.forecasts.forecaster.names.to_list()
@@ -119,7 +120,9 @@ class _Job:
     def common(self, *notes: Note) -> dict[str, Any]:
         """Return the fields that every result has."""
         rulebook, selection = self.scorer.rulebook, self.scorer.selection
-        about_questions = caveats.about_questions(self.scorer, rewound=self.as_of is not None)
+        about_questions = caveats.about_questions(
+            self.scorer, rewound=self.as_of is not None, need_closes=self.need_closes
+        )
         return {
             "rules": RulesUsed(rulebook.name, rulebook.version, self.scorer.weigher.rule),
             "as_of": self.as_of,
@@ -163,11 +166,13 @@ def _prepare(data: Data, options: Options, keep: Sequence[str] = ()) -> _Job:
     rewind, due_only = as_of is not None, options.get("due_only", False)
     selection = select(reading.book, now=now, rewind=rewind, due_only=due_only)
     moment = datetime.fromtimestamp(now, how.zone) if rewind else None
-    return _Job(reading, Scorer(selection, rulebook, how.zone), moment)
+    by_horizon = "horizon" in keep and "horizon" not in reading.book.forecasts.attributes
+    need_closes = due_only or by_horizon
+    return _Job(reading, Scorer(selection, rulebook, how.zone), moment, need_closes)
 
 
 def _several(names: str | Sequence[str] | None) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names or ()
+    return [names] if isinstance(names, str) else list(map(str, names or ()))
 
 
 def _check_choice(name: str, given: object, choices: Collection[str]) -> None:

@@ -14,7 +14,9 @@ from brierbook.formats.reader import read_book
 
 
 def read(cells, column, **options):
-    frame = pl.DataFrame({"probability": "0.5", "outcome": "yes", column: cells})
+    frame = pl.DataFrame(
+        {"question": range(len(cells)), "probability": "0.5", "outcome": "yes", column: cells}
+    )
     if column.startswith("Prob"):
         frame = frame.drop("probability")
     return read_book(frame, None, ReadOptions(**options))
@@ -51,12 +53,19 @@ def test_an_inferred_scale_is_stated():
 
 
 @pytest.mark.parametrize(
-    ("header", "cells"), [("probability", ["0.7", "70"]), ("Probability (%)", ["0.7", "0.2"])]
+    ("header", "cells"),
+    [
+        ("probability", ["0.7", "70"]),
+        ("probability", ["1", "70%"]),
+        ("Probability (%)", ["0.7", "0.2"]),
+    ],
 )
 def test_an_unclear_scale_is_refused_until_it_is_given(header, cells):
     with pytest.raises(AmbiguousError, match="--scale"):
         read(cells, header)
-    assert read(cells, header, scale="percent").book.forecasts.probability[0] == approx(0.007)
+    assert (
+        read(cells, header, scale="percent").book.forecasts.probability[0] == float(cells[0]) / 100
+    )
 
 
 @pytest.mark.parametrize(
@@ -125,6 +134,10 @@ def test_one_order_for_a_whole_column():
     assert made_at("01/02/2025", "02/13/2025")[0].startswith("2025-01-02")
     [note] = read(["01/02/2025", "02/13/2025"], "made_at").notes
     assert note.text == "Read “made_at” with the month first, as in “02/13/2025”."
+
+
+def test_the_year_may_come_first():
+    assert made_at("25/01/05", date_order="year-first") == ["2025-01-05T00:00:00"]
 
 
 def test_another_column_can_settle_the_order():

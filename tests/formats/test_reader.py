@@ -273,3 +273,21 @@ def test_an_unreadable_close_lets_no_forecast_through(file):
 
 def test_a_forecaster_may_be_called_mean(file):
     assert brierbook.score(file("name,p,outcome\n" + "mean,0.5,1\n" * 4))["mean"].n == 4
+
+
+def test_confidence_in_a_side_must_be_declared(file):
+    path = file("prediction,confidence,outcome\nno,90%,no\nyes,80%,yes")
+    with pytest.raises(AmbiguousError, match='--column "side=prediction"'):
+        brierbook.score(path)
+    assert brierbook.score(path, columns={"side": "prediction"})["me"].brier.value == approx(0.025)
+    assert brierbook.score(path, columns={"side": ""})["me"].brier.value == approx(0.425)
+
+
+def test_a_resolved_flag_is_not_taken_for_the_outcome(file):
+    with pytest.raises(AmbiguousError, match="outcome=Came true"):
+        brierbook.score(file("p,resolved,Came true\n0.1,TRUE,no\n0.9,FALSE,"))
+
+
+def test_an_option_that_is_out_leaves_the_question_open(file):
+    path = file("question,option,p,outcome\nq,a,0.5,no\nq,b,0.3,\nq,c,0.2,")
+    assert brierbook.score(path, strict=True).question_counts.open == 1

@@ -31,9 +31,9 @@ def test_each_revision_counts_at_its_own_horizon(file):
     path = file("""
         question,probability,made_at,closes_at,outcome
         q,0.1,2023-06-01,2025-01-31,yes
-        q,0.5,2025-01-01,2025-01-31,yes
-        q,0.7,2025-01-24,2025-01-31,yes
-        q,0.9,2025-01-25,2025-01-31,yes
+        q,0.5,2024-12-31,2025-01-31,yes
+        q,0.7,2025-01-23,2025-01-31,yes
+        q,0.9,2025-01-24,2025-01-31,yes
     """)
     assert briers(brierbook.score(path, by="horizon", rule="last")) == [
         ("up to 7 days", 0.01),

@@ -15,7 +15,7 @@ Format: TypeAlias = Annotated[FormatName, Option("--format", help="How to print 
 Paths: TypeAlias = Annotated[
     list[str],
     Argument(
-        metavar="PATH...",
+        metavar="PATH",
         help="Tables of forecasts in CSV, TSV, xlsx, Parquet or JSON. - is standard input.",
     ),
 ]

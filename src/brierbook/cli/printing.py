@@ -1,6 +1,8 @@
 """Standard output holds the result alone. Notes, progress and errors go to standard error."""
 
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -46,7 +48,10 @@ def result(found: "Scores | Comparison", output: FormatName) -> None:
 
 
 def remark(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    text = printable(text)
+    if sys.stderr.isatty():
+        text = textwrap.fill(text, shutil.get_terminal_size().columns, break_on_hyphens=False)
+    print(text, file=sys.stderr)
 
 
 def complain(error: BrierbookError) -> None:

@@ -10,7 +10,7 @@ from brierbook.formats.cells.answers import UNKNOWN, read_answers
 from brierbook.formats.cells.lists import read_names
 from brierbook.formats.facts import Facts
 from brierbook.formats.rows import Rows
-from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged
+from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, occurs
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing, quote
 from brierbook.scoring.runs import sum_by
@@ -51,7 +51,7 @@ def read_options(facts: Facts, is_choice: Bools) -> OptionLists:
     )
     rows.skip(
         on_choice & (np.append(counts, 0)[question] < 2),
-        "a choice question needs at least two options",
+        "a choice question needs at least two options, on rows or under “options”",
     )
     return OptionLists(options, counts, place)
 
@@ -77,6 +77,11 @@ def read_winners(facts: Facts, options: OptionLists, outcome: Labels, on_choice:
         rows.notes.append(Note("catch_all", f"Counted these outcomes as “Other”: {shown}."))
 
     winners = np.where(named >= 0, named, np.where((said == 0) | (said == 1), UNKNOWN, said))
+    # While no option has won, some may already be out.
+    undecided = (said == 0) & (named < 0) & (options.place >= 0) & ~is_mark
+    blank = occurs(question, facts.size, where=on_choice & np.isnan(said))
+    winners[undecided & facts.question.spread(blank, False)] = np.nan
+    rows.skip(undecided & (winners == UNKNOWN), "no option is marked as the winner")
     winners[is_mark] = np.where(yes, options.place, np.nan)[is_mark]
     rows.skip(
         winners == UNKNOWN,

@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from brierbook.formats.cells.answers import read_answers
 from brierbook.formats.cells.lists import read_number_lists
 from brierbook.formats.choices import OptionLists, gather_option_rows, normalised
 from brierbook.formats.facts import Facts
 from brierbook.formats.roles import find_columns
-from brierbook.formats.rows import Part
+from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.table import plain
 from brierbook.model.book import Forecasts, Kind, Questions
 from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, occurs, take
@@ -30,6 +31,8 @@ def read_forecasts(
     _check_times(facts)
 
     probability, why = rows.probabilities()
+    if rows.has("side"):
+        probability = _of_yes(rows, probability)
     on_choice = rows.is_forecast & question.spread(questions.kind == Kind.CHOICE, False)
     has_option = facts.option.codes >= 0
     rows.skip(rows.is_forecast & np.isnan(probability) & (has_option | ~on_choice), why)
@@ -69,6 +72,14 @@ def read_forecasts(
 
 def _owner(part: Part) -> Labels:
     return Labels.repeat(None if part.table.lists_questions else _OWNER, part.size)
+
+
+def _of_yes(rows: Rows, confidence: Floats) -> Floats:
+    """Turn the confidence in a picked side into the probability of yes."""
+    cells = rows.text("side")
+    side = cells.spread(read_answers(cells.names), np.nan)
+    rows.skip(rows.is_forecast & (side != 0) & (side != 1), "its side is neither yes nor no")
+    return np.where(side == 0, 1 - confidence, confidence)
 
 
 def _check_times(facts: Facts) -> None:

@@ -6,7 +6,7 @@ from datetime import UTC, tzinfo
 from typing import Literal, TypeAlias
 
 Scale: TypeAlias = Literal["fraction", "percent"]
-DateOrder: TypeAlias = Literal["day-first", "month-first"]
+DateOrder: TypeAlias = Literal["day-first", "month-first", "year-first"]
 
 
 @dataclass(frozen=True, slots=True)

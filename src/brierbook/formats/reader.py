@@ -65,7 +65,10 @@ def read_book(
 
     unusable = rows.places.in_order(list(rows.skipped()))
     if len(forecasts) == 0:
-        raise _refusal("No row can be used.", unusable)
+        advice = "If a column was taken for the wrong role, --column ROLE= switches that role off."
+        raise _refusal(
+            " ".join(["No row can be used.", *(n.text for n in rows.notes), advice]), unusable
+        )
     if strict and unusable:
         raise _refusal(f"{count(len(unusable), 'row')} cannot be used.", unusable)
     tables = [part.table for part in rows.parts]
@@ -118,15 +121,20 @@ def _parts(tables: list[Table], options: ReadOptions) -> list[Part]:
 def _classify(table: Table, roles: dict[str, list[str]], *, among_others: bool) -> None:
     """Decide whether a table holds forecasts or only questions, and note how it was matched."""
     if table.lists_questions or not roles.keys() & {"probability", "probabilities"}:
-        if not (
-            table.lists_questions or (among_others and {"question", "outcome"} <= roles.keys())
-        ):
-            raise _missing("probability", table)
+        is_key = among_others and {"question", "outcome"} <= roles.keys()
+        if not (table.lists_questions or is_key):
+            raise _missing("probability", table, " Each forecast needs a row of its own.")
         if "question" not in roles:
             raise _missing("question", table)
         table.lists_questions = True
         for role in ("probability", "probabilities", "forecaster", "made_at", "ends_at"):
             roles.pop(role, None)
+    if not table.lists_questions and "question" not in roles:
+        text = (
+            "There is no question column, so each row is a question of its own. If some rows "
+            "share one, name it with --column question=NAME."
+        )
+        table.notes.append(Note("questions", text))
     guessed = [
         f"{quote(names[0])} as {role}"
         for role, names in roles.items()

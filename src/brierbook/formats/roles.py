@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from brierbook.errors import AmbiguousError, UsageError
+from brierbook.formats.cells.answers import read_answers
 from brierbook.formats.cells.probabilities import read_numbers
 from brierbook.formats.cells.text import as_text, fold, is_coded
 from brierbook.formats.cells.times import TimeColumn
@@ -24,19 +25,21 @@ _SYNONYMS = {
     "event statement claim frage pregunta domanda pergunta vraag | "
     "prediction forecast vorhersage prevision prediccion previsione voorspelling",
     "title": "question_title question_text",
-    "forecaster": "forecaster_name predictor user username participant player pundit | "
-    "forecaster_id user_id model model_id agent person who | name nom nombre nome naam",
+    "forecaster": "forecaster_name predictor tipster analyst user username participant player "
+    "pundit | forecaster_id user_id model model_id agent person who | name nom nombre nome naam",
     "made_at": "made made_on forecast_date forecast_time forecast_at predicted_at predicted_on "
     "prediction_date date_made submitted submitted_at | timestamp created created_at | "
     "date datetime datum fecha data | time",
     "ends_at": "withdrawn_at withdrawn",
     "option": "",
+    "side": "",
     "opens_at": "opens opened opened_at open_date open_time",
     "closes_at": "closes close close_date close_time closing_date closed_at due due_date due_at "
     "deadline resolve_by resolves_by frist echeance scadenza",
     "known_at": "resolved_at resolved_on resolution_date date_resolved resolve_date | resolved",
     "outcome": "result resolution happened occurred actual observed resolved_to did_it_happen "
-    "ergebnis resultat resultado risultato esito uitkomst | answer truth label y_true resolved",
+    "what_happened ergebnis resultat resultado risultato esito uitkomst | "
+    "answer truth label y_true | resolved",
     "type": "question_type",
     "options": "choices",
     "cluster": "",
@@ -48,6 +51,7 @@ KINDS = {
     **dict.fromkeys(["choice", "multiplechoice", "categorical"], Kind.CHOICE),
 }
 _JOINABLE = ("question", "title", "forecaster", "cluster", "domain", "option")
+_SIDES = ("prediction", "predicted", "forecast", "pick", "choice", "call", "guess", "bet")
 _SAMPLE_ROWS = 200
 
 
@@ -59,6 +63,14 @@ def _is_times(cells: pl.Series) -> bool:
     return TimeColumn(cells).has_a_time()
 
 
+def _is_answers(cells: pl.Series) -> bool:
+    return bool(np.isin(read_answers(as_text(cells)), (0, 1)).mean() > 0.5)
+
+
+def _is_prose(cells: pl.Series) -> bool:
+    return not (_is_numeric(cells) or _is_answers(cells))
+
+
 def _is_kinds(cells: pl.Series) -> bool:
     return any(plain(word) in KINDS for word in as_text(cells))
 
@@ -67,8 +79,8 @@ def _is_kinds(cells: pl.Series) -> bool:
 _LOOKS: dict[tuple[str, str], Callable[[pl.Series], bool]] = {
     ("probability", "forecast"): _is_numeric,
     ("probability", "prediction"): _is_numeric,
-    ("question", "forecast"): lambda cells: not _is_numeric(cells),
-    ("question", "prediction"): lambda cells: not _is_numeric(cells),
+    ("question", "forecast"): _is_prose,
+    ("question", "prediction"): _is_prose,
     ("made_at", "data"): _is_times,
     ("made_at", "time"): _is_times,
     ("ends_at", "withdrawn"): _is_times,
@@ -81,6 +93,8 @@ def known_names(pinned: Mapping[str, str]) -> set[str]:
     """Return every name that marks a row as a header."""
     if unknown := [role for role in pinned if role not in ROLES]:
         raise UsageError(f"{quote(unknown[0])} is not a role. There are {', '.join(ROLES)}.")
+    if not all(isinstance(name, str) for name in pinned.values()):
+        raise UsageError('Name each column as text, and join several as "A+B".')
     names = [name for role in ROLES for group in _groups(role) for name in group]
     parts = [part for name in pinned.values() for part in (name, *name.split("+"))]
     return {*names, *map(plain, parts)} - {""}
@@ -132,7 +146,30 @@ def assign_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]
             roles["question"] = [identifier]
         elif "question" not in roles and "title" in roles:
             roles["question"] = roles["title"]
+    _refuse_traps(table, roles, free, pinned)
     return roles
+
+
+def _refuse_traps(
+    table: Table, roles: dict[str, list[str]], free: list[str], pinned: Mapping[str, str]
+) -> None:
+    """Refuse layouts in which passing over a column of yes and no could invert the scores."""
+    doubts_outcome = "outcome" not in pinned and plain(roles.get("outcome", [""])[0]) == "resolved"
+    doubts_side = "side" not in pinned and "side" not in roles and "probability" in roles
+    for name in free:
+        is_side = doubts_side and plain(name) in _SIDES
+        if not (is_side or doubts_outcome) or not _looks(table.frame[name], _is_answers):
+            continue
+        if is_side:
+            raise AmbiguousError(
+                f"{table.name}: {quote(name)} holds yes and no. If the probability is the "
+                f'confidence in that answer, add --column "side={name}". If it is always the '
+                "chance of yes, add --column side=."
+            )
+        raise AmbiguousError(
+            f"{table.name}: {quote(roles['outcome'][0])} may say only whether a question is over. "
+            f'Say which column is the outcome, as in --column "outcome={name}".'
+        )
 
 
 def _groups(role: str) -> list[list[str]]:
@@ -153,8 +190,11 @@ def _best(table: Table, role: str, free: list[str]) -> str | None:
 
 
 def _looks_right(role: str, column: pl.Series) -> bool:
-    if (looks := _LOOKS.get((role, plain(column.name)))) is None:
-        return True
+    looks = _LOOKS.get((role, plain(column.name)))
+    return looks is None or _looks(column, looks)
+
+
+def _looks(column: pl.Series, looks: Callable[[pl.Series], bool]) -> bool:
     cells = column.drop_nulls().head(_SAMPLE_ROWS)
     cells = cells.cast(pl.String) if is_coded(cells) else cells
     cells = cells.filter(fold(as_text(cells)) != "")

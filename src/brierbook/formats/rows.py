@@ -170,7 +170,7 @@ class Rows:
 
     def _read_times(self) -> dict[str, Floats]:
         columns = [
-            (role, part, TimeColumn(part.column(role)))
+            (role, part, TimeColumn(part.column(role), self.options.date_order))
             for role in _TIMES
             for part in self._with(role)
         ]

@@ -15,7 +15,13 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def shorten(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
+    """Cut from the middle, since long names often differ only at the end.
+
+    >>> shorten("model-2024 (with news)", 12)
+    'model-…news)'
+    """
+    head = width // 2
+    return text if len(text) <= width else f"{text[:head]}…{text[head + 1 - width :]}"
 
 
 def quote(value: object) -> str:

@@ -13,7 +13,7 @@ from brierbook.reports.sentences import unscored
 from brierbook.scoring.scorer import Scorer
 
 
-def about_questions(scorer: Scorer, *, rewound: bool) -> Iterator[Note]:
+def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iterator[Note]:
     selection, questions = scorer.selection, scorer.book.questions
     counts = selection.counts
     if counts.scored and (reasons := unscored(counts)):
@@ -24,6 +24,8 @@ def about_questions(scorer: Scorer, *, rewound: bool) -> Iterator[Note]:
             f"Counted {count(counts.early, 'question')} that resolved before a scheduled close "
             "still to come. That can flatter optimists; --due-only waits for the close.",
         )
+    if need_closes and np.isnan(questions.closes_at).all():
+        yield Note("closes", "--due-only and --by horizon need a closes_at, and there is none.")
     untimed = counts.scored - int(scorer.weigher.by_time.sum())
     if untimed and "time" in (scorer.weigher.rule, scorer.rulebook.forecasts.rule):
         yield Note(
@@ -44,11 +46,11 @@ def about_questions(scorer: Scorer, *, rewound: bool) -> Iterator[Note]:
 def about_board(scorer: Scorer, cards: Sequence[Scorecard]) -> Iterator[Note]:
     rulebook = scorer.rulebook
     repeats = len(scorer.history.rows) - sum(card.questions for card in cards)
-    if repeats and is_absent(scorer.book.forecasts.made_at):
+    if repeats and (len(cards) == 1 or is_absent(scorer.book.forecasts.made_at)):
         yield Note(
             "revisions",
-            f"Took {count(repeats, 'forecast')} on a question already answered as revising the one "
-            "above. If the questions differ, give their key with --column question=NAME.",
+            f"Took {count(repeats, 'forecast')} as revising an earlier one. If the forecasters or "
+            "the questions differ, say so with --column forecaster=NAME or question=NAME.",
         )
     if floored := sum(card.floored for card in cards):
         floor = percent(rulebook.forecasts.log_floor)

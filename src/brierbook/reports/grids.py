@@ -158,8 +158,8 @@ def calibration(bins: Sequence[CalibrationBin], rulebook: Rulebook) -> Grid:
 
 
 def head_to_head(result: HeadToHead, rulebook: Rulebook) -> Grid:
-    a, b = shorten(result.a, 20), shorten(result.b, 20)
-    favoured = f"for {shorten(result.evidence_for, 20)}, " if result.evidence_for else ""
+    a, b = shorten(result.a, 30), shorten(result.b, 30)
+    favoured = f"for {shorten(result.evidence_for, 20)}; " if result.evidence_for else ""
     needed = rulebook.verdict.threshold
     evidence = f"{result.evidence:,.1f}" if result.evidence < 1e6 else "over 1,000,000"
     lines = [
@@ -173,7 +173,7 @@ def head_to_head(result: HeadToHead, rulebook: Rulebook) -> Grid:
             "Evidence",
             evidence,
             "",
-            f"{favoured}from {result.due:,} due; a verdict takes {needed:g}",
+            f"{favoured}a verdict is at {needed:g}",
         ),
     ]
     return _listed(lines, rulebook)
@@ -208,10 +208,12 @@ def _record(cards: Sequence[Scorecard], *, spare_interval: bool = False) -> list
 def _key(headings: Sequence[str], rulebook: Rulebook) -> str:
     meanings = {
         "Brier": "Brier runs from 0 (perfect) to 1; always saying 50% scores 0.250.",
-        "Adjusted": "Adjusted allows for how hard each forecaster's questions were.",
+        "Adjusted": "Adjusted allows for hard questions and pulls short records to the average.",
         "range": "Range is the ranks that luck leaves possible.",
         "interval": f"Intervals are {confidence(rulebook)}.",
         "n": f"n counts independent questions; under {rulebook.samples.full} is provisional.",
         "Coverage": "Coverage is the share of the time with a forecast standing.",
+        "Skill": "Skill is the gain on always giving the base rate.",
+        "Hits": "Hits are favourites that came true.",
     }
     return " ".join(text for heading, text in meanings.items() if heading in headings)

@@ -117,7 +117,7 @@ def _board(cards: Sequence[Scorecard], rulebook: Rulebook) -> Figure:
 def _close_up(
     portrait: Portrait, horizons: Sequence[str | None], rulebook: Rulebook, *, named: bool
 ) -> CloseUp:
-    finding = sentences.calibration_summary(portrait.calibration, portrait.misfits)
+    finding = sentences.calibration_summary(portrait.misfits)
     guide = f"The diagonal is perfect, and the band is the {confidence(rulebook)} interval."
     return CloseUp(
         calibration=Figure(

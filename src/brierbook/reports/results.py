@@ -86,12 +86,15 @@ class Scores(_Result):
 
     def __getitem__(self, name: str) -> Scorecard:
         for card in self.forecasters:
-            if card.name == name:
+            if card.name == str(name):
                 return card
         raise KeyError(name)
 
     def __contains__(self, name: object) -> bool:
-        return any(card.name == name for card in self.forecasters)
+        return any(card.name == str(name) for card in self.forecasters)
+
+    def __len__(self) -> int:
+        return len(self.forecasters)
 
     def __iter__(self) -> Iterator[Scorecard]:
         return iter(self.forecasters)

@@ -21,7 +21,7 @@ RULES: dict[Rule, str] = {
     "first": "only the first forecast on a question counts",
     "mean": "all forecasts on a question count equally",
 }
-_LONGEST_NAME = 40
+_LONGEST_NAME = 70
 
 
 def board_summary(cards: Sequence[Scorecard], questions: QuestionCounts, rulebook: Rulebook) -> str:
@@ -34,16 +34,18 @@ def board_summary(cards: Sequence[Scorecard], questions: QuestionCounts, ruleboo
     league = [card for card in scored if card.rank and card.rank.league == 1]
     if len(league) < 2 or leader.adjusted is None:
         return (
-            f"None of the {len(scored):,} forecasters can be ranked against another yet: that "
+            "No two forecasters can be ranked against each other yet: that "
             f"takes {rulebook.samples.minimum} scored questions each, and some in common. "
             "Their Brier scores are below; lower is better."
         )
 
     first = [_name(card.name) for card in league if card.rank and card.rank.position == 1]
     rivals = [card.name for card in league[len(first) :] if card.rank and card.rank.best == 1]
+    several = any(card.rank and card.rank.league > 1 for card in scored)
+    field = "forecasters of the largest league" if several else "ranked forecasters"
     lead = "leads" if len(first) == 1 else "jointly lead"
     text = (
-        f"{listing(first, most=3)} {lead} the {len(league):,} ranked forecasters, with an adjusted "
+        f"{listing(first, most=3)} {lead} the {len(league):,} {field}, with an adjusted "
         f"Brier score of {_estimate(leader.adjusted, rulebook)} on "
         f"{_sample(leader.n, leader.questions)}. Lower is better."
     )
@@ -65,6 +67,9 @@ def record_summary(card: Scorecard, rulebook: Rulebook) -> str:
     low, high, even_odds = card.brier.low, card.brier.high, card.even_odds
     if low is None or high is None or even_odds is None:
         return f"{text} That is too few questions to say how much of it is luck."
+    if high < even_odds and card.decomposition and (card.skill or 0) < 0:
+        base_rate = score(card.decomposition.uncertainty)
+        return f"{text} This record beats that, but always giving the base rate scores {base_rate}."
     if high < even_odds:
         return f"{text} This record is clearly better than that."
     if low > even_odds:
@@ -72,12 +77,12 @@ def record_summary(card: Scorecard, rulebook: Rulebook) -> str:
     return f"{text} This record cannot yet be told apart from that."
 
 
-def calibration_summary(bins: Sequence[CalibrationBin], off: Sequence[CalibrationBin]) -> str:
+def calibration_summary(off: Sequence[CalibrationBin]) -> str:
     if not off:
         return "In every range, things happened about as often as forecast, allowing for chance."
     worst = max(off, key=lambda bin_: abs(bin_.observed - bin_.forecast))
     return (
-        f"In {len(off)} of {count(len(bins), 'range')} the gap is wider than chance usually makes "
+        f"In {count(len(off), 'range')} the gap is wider than chance usually makes "
         f"it. The widest: what was given about {percent(worst.forecast)} happened "
         f"{percent(worst.observed)} of the time."
     )
@@ -89,10 +94,11 @@ def verdict_summary(result: HeadToHead) -> str:
         return f"{a} and {b} have no scored question in common, so they cannot be compared."
     gap, shared = result.difference.value, f"the {_sample(result.n, result.questions)} they share"
     ahead, behind = (a, b) if gap < 0 else (b, a)
+    margin = score(abs(gap)) if abs(gap) >= 0.001 else "under 0.001"
     standing = (
         f"{a} and {b} are level on {shared}."
         if abs(gap) < 1e-12
-        else f"{ahead} is ahead of {behind} by {abs(gap):.2g} in Brier score, on {shared}."
+        else f"{ahead} is ahead of {behind} by {margin} in Brier score, on {shared}."
     )
     if result.verdict is not None:
         winner = _name(result.verdict)
@@ -104,6 +110,8 @@ def verdict_summary(result: HeadToHead) -> str:
     unit = "question" if result.n == result.questions else "cluster"
     if result.due == 0:
         outlook = "A verdict rests on questions past their scheduled close, and there are none yet."
+    elif result.difference.low is None:
+        outlook = "That is too few to say how many more a verdict would take."
     elif result.more_needed is None:
         outlook = "They are too close for more questions like these to settle it."
     else:
@@ -121,7 +129,10 @@ def rules_line(rulebook: Rulebook, rule: Rule, as_of: datetime | None) -> str:
 def skipped_line(rows: RowCounts) -> list[str]:
     if not rows.skipped:
         return []
-    return [f"Used {rows.used:,} of {count(rows.read, 'row')}, and skipped {len(rows.skipped):,}."]
+    of_forecasts = rows.read - rows.used - rows.later
+    others = len(rows.skipped) - of_forecasts
+    more = f" and {count(others, 'row')} of questions" if others else ""
+    return [f"Used {rows.used:,} of {count(rows.read, 'row')}. Skipped {of_forecasts:,}{more}."]
 
 
 def unscored(questions: QuestionCounts) -> list[str]:

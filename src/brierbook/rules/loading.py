@@ -28,6 +28,8 @@ def load_rulebook(path: str | PathLike[str] | None) -> Rulebook:
     """Return the rulebook in a file, or the default one. Fields left out keep their defaults."""
     if path is None:
         return default_rulebook()
+    if not isinstance(path, str | PathLike):
+        raise RulebookError("A rulebook is given as the path of a TOML file.")
     try:
         with Path(path).open("rb") as file:
             raw = file.read(_MOST_BYTES + 1)

@@ -23,7 +23,10 @@ def labels_for(book: Book, by: str, rulebook: Rulebook, zone: tzinfo) -> Labels:
         return _in_natural_order(forecasts.attributes[by])
     closes_at = take(book.questions.closes_at, forecasts.question)
     if by == "horizon":
-        return _horizons(on_the_day(closes_at) - forecasts.made_at, rulebook.horizons.days)
+        ahead = closes_at - forecasts.made_at
+        # To a bare date, count whole days: from the 1st to the 8th is a week.
+        ahead = np.where(on_the_day(closes_at) > closes_at, ahead // DAY * DAY, ahead)
+        return _horizons(ahead, rulebook.horizons.days)
     return _calendar(np.where(np.isnan(closes_at), forecasts.made_at, closes_at), by, zone)
 
 

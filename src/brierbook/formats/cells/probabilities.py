@@ -84,14 +84,19 @@ def _infer_scale(
                 f" That makes {count(below, 'number')} below 1 less than 1%; "
                 "if 0.7 was meant as 70%, correct the file."
             )
+        elif not titled and not (bare & (numbers > 10)).any():
+            text += " None is above 10%; marks out of ten and odds must be converted first."
         return "percent", [Note("scale", text)]
-    if below >= _MAJORITY * above and not titled:
+    # Among cells such as 70%, a bare 1 could as well be 1% as certainty.
+    lone_ones = any_signed and not below and (bare & (numbers == 1)).any()
+    if below >= _MAJORITY * above and not titled and not lone_ones:
         if any_signed and (bare & (numbers > 0)).any():
             text = f"Read numbers without a % sign in {quote(name)} as fractions: 0.7 is 70%."
             return "fraction", [Note("scale", text)]
         return "fraction", []
+    above += int(np.count_nonzero(bare & (numbers == 1)))
     raise AmbiguousError(
-        f"{quote(name)} could hold fractions or percentages: it has {count(below, 'number')} "
-        f"between 0 and 1, and {above:,} between 1 and 100. "
+        f"{quote(name)} could hold fractions or percentages: without a % sign it has "
+        f"{count(below, 'number')} below 1, and {above:,} from 1 to 100. "
         "Say which with --scale fraction or --scale percent."
     )

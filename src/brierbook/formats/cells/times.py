@@ -49,11 +49,11 @@ class _Parts:
 class TimeColumn:
     """A column of times that is read in two steps, since other columns may settle its order."""
 
-    def __init__(self, column: pl.Series) -> None:
+    def __init__(self, column: pl.Series, order: DateOrder | None = None) -> None:
         self.name: str = column.name
         self._cells = distinct(column) if is_coded(column) else None
         self._values = column if self._cells is None else self._cells.names
-        self._parts = _machine_written(self._values) or _typed(as_text(self._values))
+        self._parts = _machine_written(self._values) or _typed(as_text(self._values), order)
 
     def has_a_time(self) -> bool:
         return not (np.isnan(self._parts.day_first) & np.isnan(self._parts.month_first)).all()
@@ -130,12 +130,14 @@ def settle_order(
         )
     [(order, cell)] = proofs.items()
     text = f"Read {quote(column.name)} with the {order.replace('-', ' ')}, as in {quote(cell)}."
+    if re.match(r"\d\d\W\d\d?\W\d\d\b", cell):
+        text += " If that starts with the year, add --date-order year-first."
     return order, [Note("dates", text)]
 
 
 def read_deadline(text: str, zone: tzinfo, order: DateOrder | None, flag: str) -> float:
     """Read one time that a user typed."""
-    column = TimeColumn(pl.Series(flag, [text]))
+    column = TimeColumn(pl.Series(flag, [text]), order)
     [moment], _ = column.read(settle_order(column, [], order)[0], zone, deadline=True)
     if np.isnan(moment):
         raise UsageError(f"{flag} {quote(text)} is not a time. Write it like 2026-03-14 17:00.")
@@ -174,9 +176,11 @@ def _machine_written(values: pl.Series) -> _Parts | None:
     return _Parts(times, times, offset, constant(bare, size), empty)
 
 
-def _typed(values: pl.Series) -> _Parts:
+def _typed(values: pl.Series, order: DateOrder | None) -> _Parts:
     """Take cells apart, and read each distinct day, time of day and zone once."""
     text = fold(values.fill_null(""))
+    if order == "year-first":
+        text = text.str.replace(r"^(\d\d[-/.])", "20$1")
     day, clock, zone = map(distinct, text.str.extract_groups(_PARTS).struct.unnest())
     days = np.array([read_day(name) for name in day.names]).reshape(-1, 2)
     since_midnight = _each(clock, read_clock, 0)
