@@ -9,14 +9,24 @@ from typing import TYPE_CHECKING
 from brierbook.errors import BrierbookError
 
 if TYPE_CHECKING:
-    from brierbook.api import compare, score
+    from brierbook.api import cdf, compare, score
     from brierbook.model.figures import Estimate, Scorecard
     from brierbook.reports.results import Comparison, Scores
 
-__all__ = ["BrierbookError", "Comparison", "Estimate", "Scorecard", "Scores", "compare", "score"]
+__all__ = [
+    "BrierbookError",
+    "Comparison",
+    "Estimate",
+    "Scorecard",
+    "Scores",
+    "cdf",
+    "compare",
+    "score",
+]
 
 # Loaded on first use, so that `brierbook --help` does not wait for numpy and polars.
 _HOMES = {
+    "cdf": "api",
     "compare": "api",
     "score": "api",
     "Estimate": "model.figures",

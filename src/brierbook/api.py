@@ -1,28 +1,34 @@
 """The library's door: check the arguments, read the input, score it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, tzinfo
-from difflib import get_close_matches
 from os import PathLike
-from typing import Any, TypedDict, Unpack, get_args
+from typing import Any, Literal, TypedDict, Unpack, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from brierbook.errors import UsageError
+from brierbook.errors import UnusableRowsError, UsageError
 from brierbook.formats.cells.times import read_deadline
-from brierbook.formats.options import DateOrder, ReadOptions, Scale
+from brierbook.formats.options import DateOrder, Decimal, ReadOptions, Scale
 from brierbook.formats.reader import Reading, read_book
 from brierbook.formats.tables.loading import Data
+from brierbook.model.figures import BoardName
 from brierbook.model.intake import Note
+from brierbook.model.lookup import check_choice, find
 from brierbook.model.wording import listing, quote
 from brierbook.reports import caveats
 from brierbook.reports.results import Comparison, RulesUsed, Scores
 from brierbook.rules.loading import load_rulebook
-from brierbook.rules.rulebook import Rule
+from brierbook.rules.rulebook import Method, Rule
+from brierbook.scoring.details import details as details_of
 from brierbook.scoring.grouping import DERIVED
+from brierbook.scoring.periods import Period
 from brierbook.scoring.scorer import Scorer, load_libraries
-from brierbook.scoring.selection import select
+from brierbook.scoring.selection import Selection, select
+
+_CHOICES = {"rule": Rule, "scale": Scale, "decimal": Decimal, "date_order": DateOrder}
 
 
 class Options(TypedDict, total=False):
@@ -37,9 +43,11 @@ class Options(TypedDict, total=False):
     """The path of a rulebook."""
     due_only: bool
     as_of: str | date | None
+    period: str | int | None
     strict: bool
     timezone: str | tzinfo | None
     scale: Scale | None
+    decimal: Decimal | None
     date_order: DateOrder | None
     sheets: str | Sequence[str]
     progress: Callable[[str], object] | None
@@ -51,32 +59,46 @@ def score(
     *,
     by: str | Sequence[str] | None = None,
     reference: str | None = None,
+    boards: str | Sequence[str] | None = None,
+    consensus: str | Sequence[str] | None = None,
+    details: bool = False,
     **options: Unpack[Options],
 ) -> Scores:
     """Score a path, a polars or pandas frame, or a list of dicts.
 
-    `by` adds a board for each value of some columns. `reference` names a forecaster to measure
-    everyone's skill against. The other keywords are `questions`, `columns`, `rule`, `rules`,
-    `due_only`, `as_of`, `strict`, `timezone`, `scale`, `date_order`, `sheets` and `progress`.
+    `by` adds scorecards for each value of some columns. `reference` names a forecaster to measure
+    everyone's skill against. `boards` adds boards of time-averaged scores, `consensus` scores the
+    pool's consensus like a forecaster, and `details` gives every score by question.
+
+    The other keywords are `questions`, `columns`, `rule`, `rules`, `due_only`, `as_of`, `period`,
+    `strict`, `timezone`, `scale`, `decimal`, `date_order`, `sheets` and `progress`.
 
     >>> rows = [{"probability": 0.8, "outcome": "yes"}, {"probability": "40%", "outcome": "no"}]
     >>> round(score(rows)["me"].brier.value, 3)
     0.1
     """
-    by = list(dict.fromkeys(_several(by)))
-    job = _prepare(data, options, keep=by)
+    by, wanted = _several(by), _chosen("board", boards, get_args(BoardName))
+    job = _prepare(data, options, by, _chosen("consensus", consensus, get_args(Method)))
     scorer, book = job.scorer, job.scorer.book
     for name in by:
         if name not in book.forecasts.attributes and name not in DERIVED:
             there = listing(map(quote, dict.fromkeys([*job.reading.columns, *DERIVED])), most=30)
             raise UsageError(f"There is no column {quote(name)} to group by. There are {there}.")
     against = None if reference is None else job.forecaster(reference)
-    cards = scorer.board(against)
+    cards = scorer.cards(against)
+    found = tuple(map(scorer.tournament.board, wanted))
+    timed = details or set(wanted) - {"writing"}
     return Scores(
-        **job.common(*caveats.about_board(scorer, cards)),
+        **job.common(
+            *(caveats.about_board(scorer, cards) if not found or by else ()),
+            *(caveats.about_timed_scores(scorer, found) if timed else ()),
+        ),
         question_counts=scorer.selection.counts,
         forecasters=cards,
         groups=scorer.groups(by, against),
+        period=str(scorer.selection.period) if scorer.selection.period else None,
+        boards=found,
+        details=details_of(scorer) if details else None,
         _scorer=scorer,
         _sources=job.reading.sources,
     )
@@ -94,32 +116,53 @@ def compare(data: Data, *, a: str, b: str, **options: Unpack[Options]) -> Compar
     return Comparison(**job.common(), **vars(job.scorer.compare(first, second)))
 
 
+def cdf(
+    forecast: str | Mapping[Any, Any],
+    *,
+    range_min: float | str | date,
+    range_max: float | str | date,
+    type: Literal["numeric", "discrete", "date"] = "numeric",  # noqa: A002 (as the column is named)
+    zero_point: float | None = None,
+    open_lower: bool = False,
+    open_upper: bool = False,
+    buckets: int | None = None,
+) -> list[float]:
+    """Turn a few quantiles, or "80% between 10 and 40", into a valid CDF for a question.
+
+    The keywords are the question's columns. The CDF has a value at each edge of each bucket.
+
+    >>> [round(p, 2) for p in cdf({0.1: 10, 0.9: 30}, range_min=0, range_max=40, buckets=4)]
+    [0.0, 0.1, 0.5, 0.9, 1.0]
+    """
+    row: dict[str, object] = {
+        "quantiles": forecast,
+        "type": type,
+        "range_min": range_min,
+        "range_max": range_max,
+    }
+    row |= {"zero_point": zero_point, "open_lower": open_lower, "open_upper": open_upper}
+    try:
+        reading = read_book([{**row, "buckets": buckets, "outcome": None}], None, ReadOptions())
+    except UnusableRowsError as error:
+        raise UnusableRowsError(f"Cannot make a CDF: {error.reasons[0]}.", error.reasons) from None
+    return list(reading.book.forecasts.distribution[0].tolist())
+
+
 @dataclass(frozen=True, slots=True)
 class _Job:
     reading: Reading
+    selection: Selection
+    """Of the book as it was read, before any consensus was added."""
     scorer: Scorer
     as_of: datetime | None
     need_closes: bool
 
     def forecaster(self, name: str) -> int:
-        names: list[str] = self.scorer.book.forecasts.forecaster.names.to_list()
-        folded = [known.lower() for known in names]
-        wanted = " ".join(str(name).split())
-        if wanted in names:
-            return names.index(wanted)
-        if folded.count(wanted.lower()) == 1:
-            return folded.index(wanted.lower())
-        near = get_close_matches(wanted, names)
-        hint = (
-            f"Did you mean {quote(near[0])}?"
-            if near
-            else f"There are {listing(map(quote, names))}."
-        )
-        raise UsageError(f"There is no forecaster {quote(name)}. {hint}")
+        return find("forecaster", name, self.scorer.book.forecasts.forecaster.names)
 
     def common(self, *notes: Note) -> dict[str, Any]:
         """Return the fields that every result has."""
-        rulebook, selection = self.scorer.rulebook, self.scorer.selection
+        rulebook, selection = self.scorer.rulebook, self.selection
         about_questions = caveats.about_questions(
             self.scorer, rewound=self.as_of is not None, need_closes=self.need_closes
         )
@@ -132,11 +175,13 @@ class _Job:
         }
 
 
-def _prepare(data: Data, options: Options, keep: Sequence[str] = ()) -> _Job:
+def _prepare(
+    data: Data, options: Options, keep: Sequence[str] = (), consensus: Sequence[Method] = ()
+) -> _Job:
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
-    for name, choices in (("rule", Rule), ("scale", Scale), ("date_order", DateOrder)):
-        _check_choice(name, options.get(name), get_args(choices))
+    for name, choices in _CHOICES.items():
+        check_choice(name, options.get(name), get_args(choices))
     rulebook = load_rulebook(options.get("rules"))
     if rule := options.get("rule"):
         rulebook = replace(rulebook, forecasts=replace(rulebook.forecasts, rule=rule))
@@ -147,10 +192,12 @@ def _prepare(data: Data, options: Options, keep: Sequence[str] = ()) -> _Job:
         zone=_zone(options.get("timezone")),
         scale=options.get("scale"),
         date_order=options.get("date_order"),
+        decimal=options.get("decimal"),
+        density_floor=rulebook.numeric.density_floor,
         sheets=_several(options.get("sheets")),
         keep=keep,
     )
-    as_of = options.get("as_of")
+    as_of, period = options.get("as_of"), _period(options.get("period"))
     if as_of is None:
         now = datetime.now(UTC).timestamp()
     else:
@@ -164,20 +211,33 @@ def _prepare(data: Data, options: Options, keep: Sequence[str] = ()) -> _Job:
         reading = read_book(data, options.get("questions"), how, strict=strict)
     progress(f"Scoring {len(reading.book.forecasts):,} forecasts")
     rewind, due_only = as_of is not None, options.get("due_only", False)
-    selection = select(reading.book, now=now, rewind=rewind, due_only=due_only)
+    selection = select(
+        reading.book, rulebook, now=now, rewind=rewind, due_only=due_only, period=period
+    )
     moment = datetime.fromtimestamp(now, how.zone) if rewind else None
     by_horizon = "horizon" in keep and "horizon" not in reading.book.forecasts.attributes
     need_closes = due_only or by_horizon
-    return _Job(reading, Scorer(selection, rulebook, how.zone), moment, need_closes)
+    return _Job(
+        reading, selection, Scorer(selection, rulebook, how.zone, consensus), moment, need_closes
+    )
 
 
 def _several(names: str | Sequence[str] | None) -> Sequence[str]:
-    return [names] if isinstance(names, str) else list(map(str, names or ()))
+    return [names] if isinstance(names, str) else list(dict.fromkeys(map(str, names or ())))
 
 
-def _check_choice(name: str, given: object, choices: Collection[str]) -> None:
-    if given is not None and given not in choices:
-        raise UsageError(f"{name} must be {listing(choices, last='or')}, not {quote(given)}.")
+def _chosen(what: str, names: str | Sequence[str] | None, choices: Sequence[str]) -> list[Any]:
+    for name in _several(names):
+        check_choice(what, name, choices)
+    return list(_several(names))
+
+
+def _period(text: str | int | None) -> Period | None:
+    if text is None:
+        return None
+    if not (years := re.fullmatch(r"(\d{4})(?:[-–](\d{4}))?", str(text).strip())):
+        raise UsageError(f"{quote(text)} is not a period. Write it like 2026 or 2025-2026.")
+    return Period(int(years[1]), int(years[2] or years[1]))
 
 
 def _zone(name: str | tzinfo | None) -> tzinfo:

@@ -1,5 +1,6 @@
 """What can go wrong. Each error has a stable `code` and a message that says what to do next."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 
@@ -31,6 +32,10 @@ class UnusableRowsError(BrierbookError):
     """Rows cannot be used, and skipping them was ruled out or would leave nothing."""
 
     code = "unusable_rows"
+
+    def __init__(self, message: str, reasons: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.reasons = reasons
 
 
 class RulebookError(BrierbookError):

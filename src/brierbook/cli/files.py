@@ -1,13 +1,15 @@
 """The commands that score files."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typer import Context, Option
 
 from brierbook.cli import options as flags
 from brierbook.cli import printing
 from brierbook.errors import UsageError
+from brierbook.model.figures import BoardName
+from brierbook.rules.rulebook import Method
 
 if TYPE_CHECKING:
     from brierbook.api import Options
@@ -18,18 +20,35 @@ def score(
     paths: flags.Paths,
     by: Annotated[
         list[str] | None,
-        Option(metavar="COLUMN", help="Split by domain, horizon, month, year or any column."),
+        Option(
+            metavar="COLUMN", help="Split by domain, horizon, month, year, period or any column."
+        ),
     ] = None,
     reference: Annotated[
         str | None, Option(metavar="NAME", help="Measure skill against this forecaster.")
     ] = None,
+    board: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME", help=f"Rank by time-averaged scores: {', '.join(get_args(BoardName))}."
+        ),
+    ] = None,
+    consensus: Annotated[
+        list[str] | None,
+        Option(metavar="METHOD", help=f"Score the consensus too: {', '.join(get_args(Method))}."),
+    ] = None,
+    details: Annotated[bool, Option("--details", help="Give every score by question.")] = False,
     report: Annotated[
         Path | None, Option(metavar="FILE.html", help="Write a report with charts, as one file.")
+    ] = None,
+    chart: Annotated[
+        list[str] | None, Option(metavar="QUESTION", help="Chart this question in the report.")
     ] = None,
     output: flags.Format = "table",
     questions: flags.Questions = None,
     column: flags.Columns = None,
     scale: flags.Scale = None,
+    decimal: flags.Decimal = None,
     date_order: flags.DateOrder = None,
     timezone: flags.Timezone = "UTC",
     sheet: flags.Sheets = None,
@@ -38,19 +57,30 @@ def score(
     rules: flags.Rules = None,
     due_only: flags.DueOnly = False,
     as_of: flags.AsOf = None,
+    period: flags.Period = None,
 ) -> None:
     """Say how good each forecaster is, how sure we can be, and who is ahead."""
     from brierbook import api
 
     if report:
         _check_destination(report, [*paths, questions, rules])
+    elif chart:
+        raise UsageError("--chart draws in the report. Add --report FILE.html.")
     with printing.progress() as stage:
         shared = _shared(context.params) | {"progress": stage}
-        scores = api.score(paths, by=by, reference=reference, **shared)
+        scores = api.score(
+            paths,
+            by=by,
+            reference=reference,
+            boards=board,
+            consensus=consensus,
+            details=details,
+            **shared,
+        )
         if report:
             stage("Drawing the report")
             try:
-                scores.write_report(report)
+                scores.write_report(report, charts=chart or ())
             except OSError as error:
                 raise UsageError(f"Cannot write {report}: {error.strerror}.") from error
     printing.result(scores, output)
@@ -67,6 +97,7 @@ def compare(
     questions: flags.Questions = None,
     column: flags.Columns = None,
     scale: flags.Scale = None,
+    decimal: flags.Decimal = None,
     date_order: flags.DateOrder = None,
     timezone: flags.Timezone = "UTC",
     sheet: flags.Sheets = None,
@@ -75,6 +106,7 @@ def compare(
     rules: flags.Rules = None,
     due_only: flags.DueOnly = False,
     as_of: flags.AsOf = None,
+    period: flags.Period = None,
 ) -> None:
     """Say which of two forecasters is better, on the questions that both answered."""
     from brierbook import api
@@ -99,6 +131,8 @@ def _shared(given: dict[str, Any]) -> "Options":
         "rules": given["rules"],
         "due_only": given["due_only"],
         "as_of": given["as_of"],
+        "period": given["period"],
+        "decimal": given["decimal"],
     }
 
 

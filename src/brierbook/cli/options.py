@@ -35,6 +35,10 @@ Scale: TypeAlias = Annotated[
     options.Scale | None,
     Option(help="Whether 0.7 or 70 means 70%, if unclear.", rich_help_panel=_INPUT),
 ]
+Decimal: TypeAlias = Annotated[
+    options.Decimal | None,
+    Option(help="The decimal mark in 1,234, if unclear.", rich_help_panel=_INPUT),
+]
 DateOrder: TypeAlias = Annotated[
     options.DateOrder | None,
     Option(help="How to read 01/02/2026, if unclear.", rich_help_panel=_INPUT),
@@ -71,6 +75,14 @@ DueOnly: TypeAlias = Annotated[
 AsOf: TypeAlias = Annotated[
     str | None,
     Option(metavar="TIME", help="Ignore everything dated later.", rich_help_panel=_SCORING),
+]
+Period: TypeAlias = Annotated[
+    str | None,
+    Option(
+        metavar="YEARS",
+        help="Only the due questions of a period, such as 2026 or 2025-2026.",
+        rich_help_panel=_SCORING,
+    ),
 ]
 
 

@@ -20,12 +20,12 @@ _SKIPPED_SHOWN = 20
 def result(found: "Scores | Comparison", output: FormatName) -> None:
     from rich.console import Console
 
-    from brierbook.reports import documents, frames, sentences
+    from brierbook.reports import documents, sentences
 
     if output == "json":
         sys.stdout.write(documents.as_json(found.to_dict(), indented=sys.stdout.isatty()))
     elif output == "csv":
-        sys.stdout.write(frames.as_csv(found.to_frame()))
+        sys.stdout.write(found.to_csv())
     elif sys.stdout.isatty():
         Console().print(found)
     else:

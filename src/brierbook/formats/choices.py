@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import polars as pl
 
 from brierbook.formats.cells.answers import UNKNOWN, read_answers
-from brierbook.formats.cells.lists import read_names
+from brierbook.formats.cells.lists import read_names, read_number_lists
+from brierbook.formats.drafts import Drafts
 from brierbook.formats.facts import Facts
 from brierbook.formats.rows import Rows
 from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, occurs
@@ -90,37 +90,40 @@ def read_winners(facts: Facts, options: OptionLists, outcome: Labels, on_choice:
     return winners
 
 
-def gather_option_rows(
-    rows: Rows, options: OptionLists, keys: pl.DataFrame, members: Ints, probability: Floats
-) -> tuple[Ints, Ragged]:
-    """Join rows that share `keys` into forecasts. A repeated option begins a new forecast.
-
-    Return, for each of `members`, the first row of its forecast, and that forecast's list.
-    """
-    place = options.place[members]
-    frame = keys.with_columns(row=members, place=place)
-    frame = frame.with_columns(turn=pl.int_range(pl.len()).over([*keys.columns, "place"]))
-    leader = frame.select(pl.col("row").min().over([*keys.columns, "turn"])).to_series().to_numpy()
-    leaders, first, forecast = np.unique(leader, return_index=True, return_inverse=True)
-    question = keys["question"].to_numpy()[first]
-
-    lengths = options.counts[question]
-    lists = Ragged.packed(np.full(lengths.sum(), np.nan), lengths)
-    known = place >= 0
-    lists.values[(lists.starts[forecast] + place)[known]] = probability[members][known]
-    # An option left out was given no chance, unless a catch-all was there to stand for it.
-    has_catch_all = [_has_catch_all(options.names[code]) for code in question.tolist()]
-    covered = np.array(has_catch_all, np.bool_) & ~np.isnan(
-        lists.values[lists.starts + lengths - 1]
+def read_choices(drafts: Drafts, options: OptionLists, probability: Floats, on: Bools) -> None:
+    """Read the forecasts on the rows marked `on`: a list in one cell, or a row for each option."""
+    rows, question = drafts.rows, drafts.facts.question.codes
+    lists, unreadable = read_number_lists(rows.text("probabilities"))
+    by_rows = on & (drafts.facts.option.codes >= 0)
+    rows.skip(
+        on & ~by_rows & unreadable, partial(rows.complaint, "probabilities", "are not numbers")
     )
-    lists.values[np.isnan(lists.values) & ~np.repeat(covered, lengths)] = 0
+    rows.skip(on & ~by_rows & (lists.lengths == 0), "it names no option, on a choice question")
 
-    spoiled = sum_by(forecast, ~rows.usable[members], len(leaders)) > 0
-    rows.skip(members[spoiled[forecast]], "another row of the same forecast is unusable")
-    return leader, lists.take(forecast)
+    members = np.flatnonzero(by_rows)
+    drafts.join(members, options.place[members])
+    members, leaders = members[rows.usable[members]], drafts.leaders(by_rows)
+    gathered = _blank_lists(options, question[leaders])
+    starts = gathered.starts[np.searchsorted(leaders, drafts.leader[members])]
+    gathered.values[starts + options.place[members]] = probability[members]
+    # An option left out was given no chance, unless a catch-all was there to stand for it.
+    covered = ~np.isnan(gathered.values[gathered.starts + gathered.lengths - 1])
+    covered &= np.array(
+        [_has_catch_all(options.names[q]) for q in question[leaders].tolist()], bool
+    )
+    gathered.values[np.isnan(gathered.values) & ~np.repeat(covered, gathered.lengths)] = 0
+
+    lists, leaders = lists.replacing(leaders, gathered), drafts.leaders(on)
+    valid = _normalised(rows, leaders, lists.take(leaders), options.counts[question[leaders]])
+    drafts.distribution = drafts.distribution.replacing(leaders, valid)
 
 
-def normalised(rows: Rows, members: Ints, lists: Ragged, counts: Ints) -> Ragged:
+def _blank_lists(options: OptionLists, question: Ints) -> Ragged:
+    lengths = options.counts[question]
+    return Ragged.packed(np.full(lengths.sum(), np.nan), lengths)
+
+
+def _normalised(rows: Rows, members: Ints, lists: Ragged, counts: Ints) -> Ragged:
     """Scale each list to sum to 1, and skip the rows whose list is not a distribution."""
     owner, _, values = lists.flatten()
     size = len(members)

@@ -7,7 +7,16 @@ import numpy as np
 from brierbook.errors import AmbiguousError
 from brierbook.formats.cells.text import NOTHING, fold
 from brierbook.formats.rows import Rows
-from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows, is_absent, occurs
+from brierbook.model.columns import (
+    Bools,
+    Floats,
+    Ints,
+    Labels,
+    constant,
+    first_rows,
+    is_absent,
+    occurs,
+)
 from brierbook.model.parallel import stretches
 from brierbook.model.wording import quote
 
@@ -57,6 +66,15 @@ class Facts:
             return Labels.repeat(None, self.size)
         first: Ints = first_rows(np.where(labels.codes < 0, -1, self.question.codes), self.size)
         return Labels(np.append(labels.codes, -1)[first], labels.names)
+
+    def skip_questions(self, faulty: Bools, reason: str) -> None:
+        if faulty.any():
+            self.rows.skip(self.question.spread(faulty, False), reason)
+
+    def skip_unknown(self, role: str, values: Floats, unreadable: Ints) -> None:
+        """Skip the questions that have a fact only on `unreadable` rows. It may decide a score."""
+        lost = np.isin(np.arange(self.size), self.question.codes[unreadable]) & np.isnan(values)
+        self.skip_questions(lost, f"the question's {role} cannot be read")
 
     def conflict(self, role: str, *rows: int) -> AmbiguousError:
         first, second = (

@@ -1,22 +1,21 @@
 """Build the book's forecasts from the rows."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from brierbook.formats.cells.answers import read_answers
-from brierbook.formats.cells.lists import read_number_lists
-from brierbook.formats.choices import OptionLists, gather_option_rows, normalised
+from brierbook.formats.choices import OptionLists, read_choices
+from brierbook.formats.drafts import Drafts
 from brierbook.formats.facts import Facts
+from brierbook.formats.numeric import read_numeric
 from brierbook.formats.roles import find_columns
 from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.table import plain
 from brierbook.model.book import Forecasts, Kind, Questions
-from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, occurs, take
+from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, constant, occurs, take
 
 _OWNER = "me"
 
@@ -29,19 +28,36 @@ def read_forecasts(
     forecaster = rows.labels("forecaster", _owner)
     rows.skip(rows.is_forecast & (forecaster.codes < 0), "there is no forecaster")
     _check_times(facts)
+    in_pool, opted_out = (
+        _flag(rows, "in_pool", default=True),
+        _flag(rows, "opted_out", default=False),
+    )
 
-    probability, why = rows.probabilities()
+    on_choice, on_numeric = (
+        rows.is_forecast & question.spread(marked, False)
+        if marked.any()
+        else constant(False, rows.size)
+        for marked in (questions.kind == Kind.CHOICE, questions.numeric)
+    )
+    probability, why = rows.probabilities("probability", ~on_numeric)
     if rows.has("side"):
         probability = _of_yes(rows, probability)
-    on_choice = rows.is_forecast & question.spread(questions.kind == Kind.CHOICE, False)
     has_option = facts.option.codes >= 0
-    rows.skip(rows.is_forecast & np.isnan(probability) & (has_option | ~on_choice), why)
-    rows.skip(rows.is_forecast & has_option & ~on_choice, "it has an option, on a yes/no question")
+    rows.skip(rows.is_forecast & has_option & ~on_choice, "it has an option, but is not a choice")
+    rows.skip(
+        rows.is_forecast & np.isnan(probability) & (has_option | ~on_choice) & ~on_numeric, why
+    )
 
-    leader, lists = None, Ragged.empty(rows.size)
-    if on_choice.any():
-        leader, lists = _choices(facts, options, forecaster, probability, on_choice)
-        probability = np.where(on_choice, np.nan, probability)
+    leader, lists = None, [Ragged.empty(rows.size)] * 3
+    if on_choice.any() or on_numeric.any():
+        drafts = Drafts(facts, forecaster)
+        if on_choice.any():
+            read_choices(drafts, options, probability, on_choice)
+        if on_numeric.any():
+            read_numeric(drafts, questions, on_numeric)
+        leader, lists = drafts.leader, [drafts.distribution, drafts.levels, drafts.quantiles]
+        rows.skip_followers(leader)
+        probability = np.where(on_choice | on_numeric, np.nan, probability)
 
     used = rows.usable & rows.is_forecast
     of_row, heads = None, None
@@ -54,13 +70,20 @@ def read_forecasts(
     def kept(column: NDArray[Any]) -> NDArray[Any]:
         return column if heads is None else take(column, heads)
 
+    distribution, levels, quantiles = (
+        each if heads is None else each.take(heads) for each in lists
+    )
     forecasts = Forecasts(
         forecaster=replace(forecaster, codes=kept(forecaster.codes)),
         question=kept(question.codes),
         made_at=kept(rows.times["made_at"]),
         ends_at=kept(rows.times["ends_at"]),
         probability=kept(probability),
-        distribution=lists if heads is None else lists.take(heads),
+        distribution=distribution,
+        levels=levels,
+        quantiles=quantiles,
+        in_pool=kept(in_pool),
+        opted_out=kept(opted_out),
         attributes={
             name: replace(labels, codes=kept(labels.codes))
             for name in dict.fromkeys(["domain", *rows.options.keep])
@@ -72,6 +95,12 @@ def read_forecasts(
 
 def _owner(part: Part) -> Labels:
     return Labels.repeat(None if part.table.lists_questions else _OWNER, part.size)
+
+
+def _flag(rows: Rows, role: str, *, default: bool) -> Bools:
+    if not rows.has(role):
+        return constant(default, rows.size)
+    return np.nan_to_num(rows.flags(role), nan=default) > 0
 
 
 def _of_yes(rows: Rows, confidence: Floats) -> Floats:
@@ -93,35 +122,6 @@ def _check_times(facts: Facts) -> None:
             undated & facts.question.spread(dated, False),
             "it has no time, so it cannot be placed among the question's other forecasts",
         )
-
-
-def _choices(
-    facts: Facts, options: OptionLists, forecaster: Labels, probability: Floats, on_choice: Bools
-) -> tuple[Ints, Ragged]:
-    """Return the first row of each row's forecast, and the list of each first row."""
-    rows, question = facts.rows, facts.question.codes
-    leader = np.arange(rows.size)
-    lists, unreadable = read_number_lists(rows.text("probabilities"))
-    by_rows = on_choice & (facts.option.codes >= 0)
-    whole = on_choice & ~by_rows
-    rows.skip(whole & unreadable, partial(rows.complaint, "probabilities", "are not numbers"))
-    rows.skip(whole & (lists.lengths == 0), "it names no option, on a choice question")
-
-    members = np.flatnonzero(by_rows & (options.counts[question] > 1))
-    keys = pl.DataFrame(
-        {
-            "forecaster": forecaster.codes[members],
-            "question": question[members],
-            "made_at": rows.times["made_at"][members],
-        }
-    )
-    leader[members], gathered = gather_option_rows(rows, options, keys, members, probability)
-    lists = lists.replacing(members, gathered)
-
-    heads = np.flatnonzero(on_choice & rows.usable & (leader == np.arange(rows.size)))
-    valid = normalised(rows, heads, lists.take(heads), options.counts[question[heads]])
-    rows.skip_followers(leader)
-    return leader, Ragged.empty(rows.size).replacing(heads, valid)
 
 
 def _attribute(facts: Facts, name: str) -> Labels | None:

@@ -6,6 +6,7 @@ from datetime import UTC, tzinfo
 from typing import Literal, TypeAlias
 
 Scale: TypeAlias = Literal["fraction", "percent"]
+Decimal: TypeAlias = Literal["point", "comma"]
 DateOrder: TypeAlias = Literal["day-first", "month-first", "year-first"]
 
 
@@ -16,6 +17,9 @@ class ReadOptions:
     zone: tzinfo = UTC
     scale: Scale | None = None
     date_order: DateOrder | None = None
+    decimal: Decimal | None = None
+    density_floor: float = 0.01
+    """The flat part of a CDF that is made from quantiles."""
     sheets: Sequence[str] = ()
     keep: Sequence[str] = ()
     """Further columns to carry into the book, where the input has them."""

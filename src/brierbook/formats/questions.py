@@ -6,14 +6,20 @@ import numpy as np
 import polars as pl
 
 from brierbook.formats.cells.answers import ANNULLED, UNKNOWN, read_answers
+from brierbook.formats.cells.lists import INTERVAL_SIGN
+from brierbook.formats.cells.text import as_text
 from brierbook.formats.choices import OptionLists, read_options, read_winners
 from brierbook.formats.facts import Facts
+from brierbook.formats.ranges import read_fact, read_ranges, read_values
 from brierbook.formats.roles import KINDS
 from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.table import plain
-from brierbook.model.book import Kind, Questions
+from brierbook.model.book import Kind, Questions, Ranges
 from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows, occurs
 from brierbook.model.wording import listing, quote
+
+_TIMES = ("opens_at", "closes_at", "known_at", "spot_at", "hidden_until")
+_HEAVIEST = 1_000_000
 
 
 def read_questions(rows: Rows) -> tuple[Questions, Facts, OptionLists]:
@@ -22,17 +28,15 @@ def read_questions(rows: Rows) -> tuple[Questions, Facts, OptionLists]:
     options = OptionLists({}, constant(0, facts.size), constant(-1, rows.size))
     if (kind == Kind.CHOICE).any():
         options = read_options(facts, kind == Kind.CHOICE)
-    outcome = facts.agreed("outcome", _outcomes(facts, kind, options))
-    times = {
-        role: facts.agreed(role, rows.times[role]) for role in ("opens_at", "closes_at", "known_at")
-    }
-    if (backwards := times["closes_at"] < times["opens_at"]).any():
-        rows.skip(facts.question.spread(backwards, False), "the question closes before it opens")
+    ranges = read_ranges(facts, kind)
+    outcome = facts.agreed("outcome", _outcomes(facts, kind, options, ranges))
+    times = {role: facts.agreed(role, rows.times[role]) for role in _TIMES}
+    facts.skip_questions(
+        times["closes_at"] < times["opens_at"], "the question closes before it opens"
+    )
     for role in filter(rows.unreadable.__contains__, times):
-        # Without it, a late forecast could pass for one in time.
-        lost = np.isin(np.arange(facts.size), facts.question.codes[rows.unreadable[role]])
-        if (lost := lost & np.isnan(times[role])).any():
-            rows.skip(facts.question.spread(lost, False), f"the question's {role} is not a date")
+        facts.skip_unknown(role, times[role], rows.unreadable[role])
+    weight = _weights(facts)
     _skip_unlisted(facts)
     questions = Questions(
         key=facts.question.names,
@@ -41,6 +45,9 @@ def read_questions(rows: Rows) -> tuple[Questions, Facts, OptionLists]:
         options=options.names,
         outcome=np.where(outcome == ANNULLED, np.nan, outcome),
         annulled=outcome == ANNULLED,
+        ranges=ranges,
+        weight=weight,
+        author=facts.first_labels(rows.labels("author")),
         cluster=_clusters(facts),
         **times,
     )
@@ -70,10 +77,16 @@ def _kinds(facts: Facts) -> Ints:
     for role in filter(rows.has, ("option", "options", "probabilities")):
         cells = facts.option if role == "option" else rows.labels(role)
         implied[facts.question.codes[cells.codes >= 0]] = Kind.CHOICE
+    for role in filter(rows.has, ("quantile", "quantiles", "cdf", "range_min", "range_max")):
+        implied[facts.question.codes[rows.filled(role)]] = Kind.NUMERIC
+    if rows.has("probability"):
+        implied[facts.question.codes[_states_interval(rows)]] = Kind.NUMERIC
     if not rows.has("type"):
         return implied[:-1]
     words = rows.labels("type")
-    stated = words.spread(np.array([KINDS.get(plain(w), np.nan) for w in words.names]), np.nan)
+    stated = words.spread(
+        np.array([KINDS.get(plain(w), np.nan) for w in words.names], float), np.nan
+    )
     kinds = listing((kind.name.lower() for kind in Kind), last="or")
     rows.skip(
         np.isnan(stated) & (words.codes >= 0), partial(rows.complaint, "type", f"is not {kinds}")
@@ -82,7 +95,34 @@ def _kinds(facts: Facts) -> Ints:
     return np.where(np.isnan(stated), implied[:-1], stated).astype(np.int8)
 
 
-def _outcomes(facts: Facts, kind: Ints, options: OptionLists) -> Floats:
+def _states_interval(rows: Rows) -> Ints:
+    """Find the rows that have "80% between 10 and 40" where a probability would be."""
+    found = []
+    for part in rows.having("probability"):
+        column = part.column("probability")
+        values = (
+            column.dtype.categories.to_series()
+            if isinstance(column.dtype, pl.Categorical)
+            else column
+        )
+        if values.dtype == pl.String and values.str.contains(INTERVAL_SIGN).any():
+            found.append(
+                part.start + as_text(column).str.contains(INTERVAL_SIGN).arg_true().to_numpy()
+            )
+    return np.concatenate([np.empty(0, np.int64), *found])
+
+
+def _weights(facts: Facts) -> Floats:
+    if not facts.rows.has("weight"):
+        return constant(1.0, facts.size)
+    weight = np.nan_to_num(read_fact(facts, "weight", among=constant(True, facts.size)), nan=1)
+    facts.skip_questions(
+        (weight < 0) | (weight > _HEAVIEST), f"weight must be from 0 to {_HEAVIEST:,}"
+    )
+    return np.clip(weight, 0, _HEAVIEST)
+
+
+def _outcomes(facts: Facts, kind: Ints, options: OptionLists, ranges: Ranges) -> Floats:
     """Return the outcome that each row states, or NaN."""
     rows = facts.rows
     cells = rows.text("outcome")
@@ -91,6 +131,9 @@ def _outcomes(facts: Facts, kind: Ints, options: OptionLists) -> Floats:
     if options.names:
         on_choice = facts.question.spread(kind == Kind.CHOICE, False)
         outcomes = np.where(on_choice, read_winners(facts, options, cells, on_choice), outcomes)
+    if (numeric := kind >= Kind.NUMERIC).any():
+        values = read_values(facts, kind, ranges, cells)
+        outcomes = np.where(facts.question.spread(numeric, False), values, outcomes)
     if (unknown := outcomes == UNKNOWN).any():
         rows.skip(unknown, lambda row: f"outcome {_shown(cells[row])} is neither yes nor no")
         outcomes = np.where(unknown, np.nan, outcomes)

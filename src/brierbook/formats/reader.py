@@ -10,7 +10,7 @@ from brierbook.formats.forecasts import read_forecasts
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.places import Places
 from brierbook.formats.questions import read_questions
-from brierbook.formats.roles import assign_roles, find_columns, known_names
+from brierbook.formats.roles import FORECAST_ROLES, assign_roles, find_columns, known_names
 from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.loading import Data, load_tables
 from brierbook.formats.tables.table import Table, spelt
@@ -120,14 +120,14 @@ def _parts(tables: list[Table], options: ReadOptions) -> list[Part]:
 
 def _classify(table: Table, roles: dict[str, list[str]], *, among_others: bool) -> None:
     """Decide whether a table holds forecasts or only questions, and note how it was matched."""
-    if table.lists_questions or not roles.keys() & {"probability", "probabilities"}:
+    if table.lists_questions or not roles.keys() & FORECAST_ROLES:
         is_key = among_others and {"question", "outcome"} <= roles.keys()
         if not (table.lists_questions or is_key):
             raise _missing("probability", table, " Each forecast needs a row of its own.")
         if "question" not in roles:
             raise _missing("question", table)
         table.lists_questions = True
-        for role in ("probability", "probabilities", "forecaster", "made_at", "ends_at"):
+        for role in (*FORECAST_ROLES, "value", "forecaster", "made_at", "ends_at"):
             roles.pop(role, None)
     if not table.lists_questions and "question" not in roles:
         text = (
@@ -161,4 +161,4 @@ def _refusal(headline: str, skipped: tuple[Skipped, ...]) -> UnusableRowsError:
     lines = [f"{row.file}, line {row.line}: {row.reason}" for row in skipped[:_SHOWN_ROWS]]
     if len(skipped) > _SHOWN_ROWS:
         lines.append(f"and {len(skipped) - _SHOWN_ROWS:,} more")
-    return UnusableRowsError("\n  ".join([headline, *lines]))
+    return UnusableRowsError("\n  ".join([headline, *lines]), [row.reason for row in skipped])

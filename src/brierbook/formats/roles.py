@@ -7,6 +7,7 @@ import polars as pl
 
 from brierbook.errors import AmbiguousError, UsageError
 from brierbook.formats.cells.answers import read_answers
+from brierbook.formats.cells.lists import INTERVAL_SIGN
 from brierbook.formats.cells.probabilities import read_numbers
 from brierbook.formats.cells.text import as_text, fold, is_coded
 from brierbook.formats.cells.times import TimeColumn
@@ -19,8 +20,12 @@ from brierbook.model.wording import listing, quote
 _SYNONYMS = {
     "probability": "prob p confidence credence likelihood chance probability_yes p_yes "
     "wahrscheinlichkeit probabilite probabilidad probabilita probabilidade kans | "
-    "forecast prediction predicted estimate percent y_prob y_pred",
+    "forecast prediction predicted estimate interval percent y_prob y_pred",
     "probabilities": "",
+    "quantile": "quantile_level percentile",
+    "value": "",
+    "quantiles": "",
+    "cdf": "continuous_cdf",
     "question": "question_id question_key qid slug | "
     "event statement claim frage pregunta domanda pergunta vraag | "
     "prediction forecast vorhersage prevision prediccion previsione voorspelling",
@@ -33,6 +38,8 @@ _SYNONYMS = {
     "ends_at": "withdrawn_at withdrawn",
     "option": "",
     "side": "",
+    "in_pool": "",
+    "opted_out": "opt_out",
     "opens_at": "opens opened opened_at open_date open_time",
     "closes_at": "closes close close_date close_time closing_date closed_at due due_date due_at "
     "deadline resolve_by resolves_by frist echeance scadenza",
@@ -43,12 +50,27 @@ _SYNONYMS = {
     "type": "question_type",
     "options": "choices",
     "cluster": "",
+    "spot_at": "spot_time",
+    "hidden_until": "reveal_at reveal_time",
+    "weight": "question_weight",
+    "author": "question_author",
+    "range_min": "",
+    "range_max": "",
+    "zero_point": "",
+    "open_lower": "open_lower_bound",
+    "open_upper": "open_upper_bound",
+    "buckets": "",
     "domain": "category topic | area",
 }
 ROLES = tuple(_SYNONYMS)
+FORECAST_ROLES = frozenset(["probability", "probabilities", "quantile", "quantiles", "cdf"])
+"""A table holds forecasts if it has one of these."""
 KINDS = {
     **dict.fromkeys(["binary", "yesno", "boolean", "bool"], Kind.BINARY),
     **dict.fromkeys(["choice", "multiplechoice", "categorical"], Kind.CHOICE),
+    **dict.fromkeys(["numeric", "number", "continuous"], Kind.NUMERIC),
+    "discrete": Kind.DISCRETE,
+    "date": Kind.DATE,
 }
 _JOINABLE = ("question", "title", "forecaster", "cluster", "domain", "option")
 _SIDES = ("prediction", "predicted", "forecast", "pick", "choice", "call", "guess", "bet")
@@ -57,6 +79,12 @@ _SAMPLE_ROWS = 200
 
 def _is_numeric(cells: pl.Series) -> bool:
     return cells.dtype.is_numeric() or bool(np.isfinite(read_numbers(cells)[0]).mean() >= 0.5)
+
+
+def _is_forecasts(cells: pl.Series) -> bool:
+    """Allow for intervals in words, which a sheet may mix with probabilities."""
+    intervals = as_text(cells).str.contains(INTERVAL_SIGN)
+    return bool(intervals.all()) or _is_numeric(cells.filter(~intervals))
 
 
 def _is_times(cells: pl.Series) -> bool:
@@ -77,8 +105,8 @@ def _is_kinds(cells: pl.Series) -> bool:
 
 # What a column must look like before a name that could mean something else is believed.
 _LOOKS: dict[tuple[str, str], Callable[[pl.Series], bool]] = {
-    ("probability", "forecast"): _is_numeric,
-    ("probability", "prediction"): _is_numeric,
+    ("probability", "forecast"): _is_forecasts,
+    ("probability", "prediction"): _is_forecasts,
     ("question", "forecast"): _is_prose,
     ("question", "prediction"): _is_prose,
     ("made_at", "data"): _is_times,
@@ -86,6 +114,9 @@ _LOOKS: dict[tuple[str, str], Callable[[pl.Series], bool]] = {
     ("ends_at", "withdrawn"): _is_times,
     ("known_at", "resolved"): _is_times,
     ("type", "type"): _is_kinds,
+    ("weight", "weight"): _is_numeric,
+    ("probability", "interval"): _is_forecasts,
+    ("probability", "estimate"): _is_forecasts,
 }
 
 
@@ -137,6 +168,9 @@ def assign_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]
         if role not in roles and pinned.get(role) != "" and (best := _best(table, role, free)):
             roles[role] = [best]
             free.remove(best)
+
+    if len(half := roles.keys() & {"quantile", "value"}) == 1 and not half & pinned.keys():
+        free += roles.pop(half.pop())  # Either name alone is an ordinary column.
 
     identifier = next((c for c in free if plain(c) in ("questionid", "questionkey", "qid")), None)
     if "question" not in pinned:

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from brierbook.errors import AmbiguousError
+from brierbook.formats.cells.answers import UNKNOWN, read_answers
 from brierbook.formats.cells.probabilities import read_probabilities
 from brierbook.formats.cells.text import NOTHING, as_text, fold, joined, merged, stacked
 from brierbook.formats.cells.times import TimeColumn, settle_order
@@ -22,7 +23,8 @@ from brierbook.model.intake import Note, Skipped
 from brierbook.model.wording import quote
 
 # Each role that holds a time, and whether a bare date there means the end of the day.
-_TIMES = {"made_at": False, "opens_at": False, "ends_at": True, "closes_at": True, "known_at": True}
+_TIMES = dict.fromkeys(["made_at", "opens_at"], False)
+_TIMES |= dict.fromkeys(["ends_at", "closes_at", "known_at", "spot_at", "hidden_until"], True)
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|avg|mean|summe|mittelwert|moyenne)\W*")
 _SUMMARY_ROWS = 3
 # Roles in which "NA" or "None" may be somebody's name for something, not an empty cell.
@@ -63,7 +65,7 @@ class Rows:
         self._labels: dict[str, Labels] = {}
         for part in parts:
             self.is_forecast[part.span] = not part.table.lists_questions
-            self._note(part, part.table.notes)
+            self.note(part, part.table.notes)
             self.skip(part.start + _summary_rows(part), "it is a summary row")
         self.is_data = self.usable.copy()
         """False for a row that sums up the others, which says nothing about any question."""
@@ -81,6 +83,12 @@ class Rows:
         self.usable[rows] = False
         reasons = [why] * len(rows) if isinstance(why, str) else list(map(why, rows.tolist()))
         self._skipped.append((rows, reasons))
+
+    def skip_by_item(self, row: Ints, faulty: Bools, why: Callable[[int], str]) -> None:
+        """Leave out each row that has a faulty item, for the reason of its first."""
+        items = np.flatnonzero(faulty)[::-1]
+        first = dict(zip(row[items].tolist(), items.tolist(), strict=True))
+        self.skip(np.array(sorted(first), np.int64), lambda number: why(first[number]))
 
     def skip_followers(self, leader: Ints) -> None:
         """Leave out, for the same reason, the rows of a forecast whose first row is out."""
@@ -138,24 +146,45 @@ class Rows:
                 pieces.append(absent(part) if absent else Labels.repeat(None, part.size))
         return stacked(pieces)
 
-    def probabilities(self) -> tuple[Floats, Callable[[int], str]]:
-        """Return the `probability` column, and the reason that a row has none."""
+    def probabilities(self, role: str, among: Bools) -> tuple[Floats, Callable[[int], str]]:
+        """Return a column on the scale that the rows `among` show, and why a row has no value."""
         read = {}
-        for part in self._with("probability"):
-            scale = self.options.scale or ("fraction" if part.table.in_book else None)
-            with _blaming(part):
+        for part in self.having(role):
+            scale = self.options.scale if role == "probability" else None
+            scale = scale or ("fraction" if part.table.in_book else None)
+            with blaming(part):
                 read[part.start] = read_probabilities(
-                    part.column("probability"), scale, self.is_data[part.span]
+                    part.column(role), role, scale, self.is_data[part.span] & among[part.span]
                 )
-            self._note(part, read[part.start].notes)
+            self.note(part, read[part.start].notes)
 
         def why(row: int) -> str:
             start = max(part.start for part in self.parts if part.start <= row)
-            return read[start].why(row - start) if start in read else "there is no probability"
+            return read[start].why(row - start) if start in read else f"there is no {role}"
 
         return self._stack({start: found.values for start, found in read.items()}), why
 
-    def _with(self, role: str) -> list[Part]:
+    def flags(self, role: str) -> Floats:
+        """Return a column of yes and no as 1 and 0, and NaN where it is empty."""
+        if not self.has(role):
+            return constant(np.nan, self.size)
+        cells = self.text(role)
+        said = cells.spread(read_answers(cells.names), np.nan)
+        self.skip(said == UNKNOWN, partial(self.complaint, role, "is neither true nor false"))
+        return np.where((said == 0) | (said == 1), said, np.nan)
+
+    def filled(self, role: str) -> Bools:
+        """Tell which rows have something in a role's column."""
+        found = np.zeros(self.size, np.bool_)
+        for part in self.having(role):
+            cells = part.column(role)
+            if not cells.dtype.is_numeric():
+                start = as_text(cells).str.strip_chars().str.head(8).str.to_lowercase()
+                cells = start.replace(list(NOTHING), None)
+            found[part.span] = cells.is_not_null()
+        return found
+
+    def having(self, role: str) -> list[Part]:
         return [part for part in self.parts if role in part.roles]
 
     def _stack(self, by_start: dict[int, Floats]) -> Floats:
@@ -164,7 +193,7 @@ class Rows:
         pieces = [by_start.get(part.start, constant(np.nan, part.size)) for part in self.parts]
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
-    def _note(self, part: Part, notes: list[Note]) -> None:
+    def note(self, part: Part, notes: list[Note]) -> None:
         prefix = f"{part.table.name}: " if len(self.parts) > 1 else ""
         self.notes += [Note(note.code, prefix + note.text) for note in notes]
 
@@ -172,17 +201,18 @@ class Rows:
         columns = [
             (role, part, TimeColumn(part.column(role), self.options.date_order))
             for role in _TIMES
-            for part in self._with(role)
+            for part in self.having(role)
         ]
+        self.time_columns = [column for *_, column in columns if column.proofs()]
         times: dict[str, dict[int, Floats]] = {role: {} for role in _TIMES}
         for role, part, column in columns:
             # A file's own columns are better evidence than another file's.
             others = [other for _, of, other in columns if of is part and other.proofs()]
-            with _blaming(part):
+            with blaming(part):
                 order, notes = settle_order(
-                    column, others or [other for *_, other in columns], self.options.date_order
+                    column, others or self.time_columns, self.options.date_order
                 )
-            self._note(part, notes + column.notes())
+            self.note(part, notes + column.notes())
             times[role][part.start], unreadable = column.read(
                 order, self.options.zone, deadline=_TIMES[role]
             )
@@ -193,7 +223,7 @@ class Rows:
 
 
 @contextmanager
-def _blaming(part: Part) -> Iterator[None]:
+def blaming(part: Part) -> Iterator[None]:
     try:
         yield
     except AmbiguousError as error:

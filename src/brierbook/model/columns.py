@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from dataclasses import dataclass, fields
+from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 import polars as pl
@@ -55,6 +55,22 @@ def first_rows(codes: Ints, size: int) -> Ints:
     for part in stretches(len(codes)):
         np.minimum.at(first, codes[part], np.arange(part.start, part.stop, dtype=np.int32))
     return first[:size]
+
+
+@dataclass(frozen=True, slots=True)
+class Columnar:
+    """The base of a table whose fields are arrays of one length."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, fields(self)[0].name))
+
+    def __getitem__(self, rows: slice | Ints) -> Self:
+        columns = (getattr(self, field.name) for field in fields(self))
+        return type(self)(*(c[rows] if isinstance(rows, slice) else take(c, rows) for c in columns))
+
+    def __setitem__(self, rows: slice, other: Self) -> None:
+        for field in fields(self):
+            getattr(self, field.name)[rows] = getattr(other, field.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +127,17 @@ class Ragged:
         starts, lengths = self.starts.copy(), self.lengths.copy()
         starts[rows], lengths[rows] = other.starts + len(self.values), other.lengths
         return Ragged(np.concatenate([self.values, other.values]), starts, lengths)
+
+    def followed_by(self, other: Ragged) -> Ragged:
+        return Ragged(
+            np.concatenate([self.values, other.values]),
+            np.concatenate([self.starts, other.starts + len(self.values)]),
+            np.concatenate([self.lengths, other.lengths]),
+        )
+
+    def matrix(self) -> Floats:
+        """Return lists that are all of one length as the rows of a matrix."""
+        return self.values[self.starts[:, None] + np.arange(self.lengths[0])]
 
     def flatten(self) -> tuple[Ints, Ints, Floats]:
         """Return the row, the place within its list and the value of every number."""

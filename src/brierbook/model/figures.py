@@ -2,7 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
+
+BoardName: TypeAlias = Literal[
+    "baseline", "peer", "peer-legacy", "tournament", "relative", "writing"
+]
+Medal: TypeAlias = Literal["gold", "silver", "bronze"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +64,14 @@ class ReferenceSkill:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Scorecard:
-    """One forecaster's record. `n` counts clusters, and `questions` the questions in them."""
+    """One forecaster's record. `n` counts clusters, and `questions` the questions in them.
+
+    Both count what has a Brier score or, for someone who has none, the numeric questions.
+    """
 
     name: str
+    consensus: bool = False
+    """It is the pool's consensus, scored as if it were a forecaster."""
     n: int = 0
     questions: int = 0
     tier: Literal["few", "provisional", "full"] = "few"
@@ -79,6 +89,38 @@ class Scorecard:
     reference: ReferenceSkill | None = None
     calibration: tuple[CalibrationBin, ...] = ()
     decomposition: Decomposition | None = None
+    numeric_n: int = 0
+    """The clusters of numeric, discrete and date questions behind the figures below."""
+    wis: float | None = None
+    crps: float | None = None
+    interval_coverage: Mapping[str, float] | None = None
+    """How often each central interval held the outcome, by its nominal share, such as "0.9"."""
+    relative_wis: Estimate | None = None
+    wis_rank: Rank | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Standing:
+    """One line of a board. `n` counts questions, and `coverage` sums over them."""
+
+    name: str
+    rank: int | None
+    """`None` for someone outside the pool."""
+    score: Estimate
+    n: int
+    coverage: float | None
+    take: float | None
+    prize_share: float | None
+    prize: float | None
+    medal: Medal | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Board:
+    """Standings, the best first. On every board a higher score is better."""
+
+    name: BoardName
+    standings: tuple[Standing, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +142,7 @@ class QuestionCounts:
     """Resolved, and left out until their scheduled close."""
     open: int
     annulled: int
+    other_periods: int
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

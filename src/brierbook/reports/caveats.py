@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from brierbook.model.columns import is_absent
-from brierbook.model.figures import Scorecard
+from brierbook.model.columns import is_absent, occurs
+from brierbook.model.figures import Board, Scorecard
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing, quote
 from brierbook.reports.numerals import percent
@@ -32,6 +32,11 @@ def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iter
             "rule",
             f"Used the last forecast on {count(untimed, 'question')} without times or a close.",
         )
+    if not is_absent(scorer.book.forecasts.ends_at):
+        counted = int(np.count_nonzero(selection.counted(selection.scored)))
+        if gone := counted - len(scorer.history) - len(scorer.numeric_history):
+            text = f"Left out {count(gone, 'forecast')} withdrawn before the question opened."
+            yield Note("withdrawn", text)
     if later := int(np.count_nonzero(~selection.existing)):
         yield Note("later", f"Ignored {count(later, 'forecast')} made after the as-of time.")
     undated = selection.scored & np.isnan(questions.known_at) & np.isnan(questions.closes_at)
@@ -45,7 +50,7 @@ def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iter
 
 def about_board(scorer: Scorer, cards: Sequence[Scorecard]) -> Iterator[Note]:
     rulebook = scorer.rulebook
-    repeats = len(scorer.history.rows) - sum(card.questions for card in cards)
+    repeats = len(scorer.history.rows) - sum(card.questions for card in cards if card.brier)
     if repeats and (len(cards) == 1 or is_absent(scorer.book.forecasts.made_at)):
         yield Note(
             "revisions",
@@ -80,4 +85,40 @@ def about_board(scorer: Scorer, cards: Sequence[Scorecard]) -> Iterator[Note]:
             "unranked",
             f"No rank for {count(unranked, 'forecaster')}: it takes {rulebook.samples.minimum} "
             "independent questions, and one in common with somebody else.",
+        )
+
+
+def about_timed_scores(scorer: Scorer, boards: Sequence[Board]) -> Iterator[Note]:
+    selection, questions, scores = scorer.selection, scorer.book.questions, scorer.tournament.scores
+    real = scores.forecaster < scorer.people
+    asked = occurs(scores.question, len(questions), where=real)
+    lone = asked & ~occurs(scores.question, len(questions), where=real & scores.had_peers)
+    if lone.any():
+        names = listing(
+            (quote(questions.name(q)) for q in np.flatnonzero(lone)[:3].tolist()), last="and"
+        )
+        yield Note(
+            "no_peers",
+            f"{count(int(lone.sum()), 'question')} had no peers, and so Peer scores of 0: "
+            f"{names}{', among others' if lone.sum() > 3 else ''}.",
+        )
+    if untimed := int((asked & ~scorer.tournament.timed).sum()):
+        yield Note(
+            "untimed",
+            f"On {count(untimed, 'question')} without times or a close, each forecaster's last "
+            "forecast stands for the whole life.",
+        )
+    if unranged := int((selection.scored & ~questions.has_log_score).sum()):
+        yield Note(
+            "no_range",
+            f"{count(unranged, 'question')} without range_min and range_max can have no log score.",
+        )
+    if floored := int((scores.floored & real & questions.numeric[scores.question]).sum()):
+        floor = f"{scorer.rulebook.numeric.density_floor:g} / buckets"
+        yield Note(
+            "floored", f"Raised the outcome's bucket to {floor} in {count(floored, 'log score')}."
+        )
+    if selection.counts.early and any(board.name != "writing" for board in boards):
+        yield Note(
+            "medals", "Medals wait until every question counted is past its scheduled close."
         )

@@ -7,6 +7,8 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
+import polars as pl
+
 _AS_THEY_ARE = (str, int, float, bool, type(None))
 
 
@@ -33,6 +35,8 @@ def _plain(value: Any) -> Any:
         return as_dict(value)
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, pl.DataFrame):
+        return value.to_dicts()
     if isinstance(value, datetime):
         return value.isoformat()
     return [_plain(item) for item in value]

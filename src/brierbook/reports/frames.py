@@ -5,10 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from io import StringIO
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from brierbook.model.figures import Group, HeadToHead, Scorecard
+from brierbook.formats.tables.table import column_names
+from brierbook.model.columns import Floats
+from brierbook.model.figures import Board, Group, HeadToHead, Scorecard
 from brierbook.reports.escaping import inert
+from brierbook.scoring.stories import Steps
 
 # Each column's name and type, and the path of attributes that leads to its value.
 _Columns = Mapping[str, tuple[type, str]]
@@ -39,6 +43,11 @@ _SCORECARD: _Columns = {
     **_estimate("hit_rate"),
     **_named(float, "coverage"),
     **_named(float, "miscalibration discrimination uncertainty", "decomposition."),
+    **_named(int, "numeric_n"),
+    **_named(float, "wis crps"),
+    **_estimate("relative_wis"),
+    "wis_rank": (int, "wis_rank.position"),
+    **_named(bool, "consensus"),
     **_named(int, "n", "reference.", "reference_"),
     **_named(float, "skill", "reference.", "reference_"),
 }
@@ -47,6 +56,13 @@ _BIN: _Columns = {
     **_named(float, "to"),
     **_named(int, "n"),
     **_named(float, "forecast observed low high"),
+}
+_STANDING: _Columns = {
+    **_named(int, "rank"),
+    **_named(str, "name medal"),
+    **_estimate("score"),
+    **_named(int, "n"),
+    **_named(float, "coverage take prize_share prize"),
 }
 _HEAD_TO_HEAD: _Columns = {
     **_named(str, "a b verdict evidence_for"),
@@ -59,7 +75,15 @@ _HEAD_TO_HEAD: _Columns = {
 
 
 def scorecards(groups: Sequence[Group]) -> pl.DataFrame:
-    return _by_group(groups, _schema(_SCORECARD), lambda card: [_row(card, _SCORECARD)])
+    stated = {key for g in groups for card in g.forecasters for key in card.interval_coverage or ()}
+    nominals = sorted(stated, key=float)
+    return _by_group(
+        groups,
+        _schema(_SCORECARD) | {f"interval_coverage_{nominal}": float for nominal in nominals},
+        lambda card: [
+            [*_row(card, _SCORECARD), *map((card.interval_coverage or {}).get, nominals)]
+        ],
+    )
 
 
 def calibration(groups: Sequence[Group]) -> pl.DataFrame:
@@ -68,6 +92,30 @@ def calibration(groups: Sequence[Group]) -> pl.DataFrame:
         {"forecaster": str, **_schema(_BIN)},
         lambda card: ([card.name, *_row(bin_, _BIN)] for bin_ in card.calibration),
     )
+
+
+def boards(found: Sequence[Board]) -> pl.DataFrame:
+    rows = [[board.name, *_row(s, _STANDING)] for board in found for s in board.standings]
+    return pl.DataFrame(rows, {"board": str, **_schema(_STANDING)}, orient="row")
+
+
+def consensus(steps: Steps | None, names: Sequence[str], *, of_dates: bool) -> pl.DataFrame:
+    """Return a row for each stretch of time, with a column for each of `names`."""
+
+    def moments(name: str, seconds: Floats) -> pl.Series:
+        micros = pl.Series(name, np.rint(seconds * 1e6)).fill_nan(None).cast(pl.Int64)
+        return micros.cast(pl.Datetime("us", "UTC"))
+
+    steps = steps or Steps(
+        np.empty(0), np.empty(0), np.empty(0, np.int64), np.empty((0, len(names)))
+    )
+    titles = column_names(["from", "to", "forecasters", *names], "the consensus")
+    values = [
+        moments(title, column) if of_dates else pl.Series(title, column).fill_nan(None)
+        for title, column in zip(titles[3:], steps.values.T, strict=True)
+    ]
+    times = [moments("from", steps.start), moments("to", steps.end)]
+    return pl.DataFrame([*times, pl.Series("forecasters", steps.forecasters), *values])
 
 
 def head_to_head(result: HeadToHead) -> pl.DataFrame:

@@ -1,16 +1,18 @@
 """Tables of written figures, shared by the terminal, notebooks and the report."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
-from brierbook.model.figures import CalibrationBin, Estimate, Group, HeadToHead, Scorecard
+from brierbook.model.figures import CalibrationBin, Estimate, Group, HeadToHead, Rank, Scorecard
 from brierbook.model.wording import shorten
-from brierbook.reports.numerals import ABSENT, confidence, percent, score, span, value
+from brierbook.reports.numerals import ABSENT, confidence, percent, quantity, score, span, value
 from brierbook.rules.rulebook import Rulebook
 
 _T = TypeVar("_T")
-_BOARD_ROWS = 50
+BOARD_ROWS = 50
 _TIERS = {"few": "few", "provisional": "prov.", "full": ""}
 
 
@@ -51,27 +53,98 @@ def cells(items: Iterable[_T], write: Callable[[_T], str]) -> list[str]:
     return [write(item) for item in items]
 
 
-def of_scores(
-    cards: Sequence[Scorecard], groups: Sequence[Group], rulebook: Rulebook
-) -> list[Grid]:
-    if not any(card.n for card in cards):
-        return []
-    by_group = of_groups(groups, len(cards), rulebook)
-    if len(cards) > 1:
-        return [board(cards, rulebook), *by_group]
-    return [
-        scorecard(cards[0], rulebook),
-        *(by_group or [calibration(cards[0].calibration, rulebook)]),
-    ]
+def first_of(total: int, most: int) -> str:
+    return (
+        f" These are the first {most:,} of {total:,}; CSV and JSON have all."
+        if total > most
+        else ""
+    )
+
+
+def of_cards(cards: Sequence[Scorecard], rulebook: Rulebook, *, brief: bool) -> list[Grid]:
+    """Return the tables for some scorecards. `brief` leaves out a lone forecaster's calibration."""
+    found = []
+    if len(cards) == 1 and cards[0].brier:
+        found.append(scorecard(cards[0], rulebook))
+        found += [] if brief else [calibration(cards[0].calibration, rulebook)]
+    elif any(card.brier for card in cards):
+        found.append(board(cards, rulebook))
+    if measured := by_wis(cards):
+        found.append(
+            replace(numeric(measured, rulebook), title="Numbers and dates" if found else "")
+        )
+    return found
 
 
 def of_groups(groups: Sequence[Group], forecasters: int, rulebook: Rulebook) -> list[Grid]:
-    """Return a board for each group or, for a lone forecaster, one table with a row for each."""
+    """Return boards for each group or, for a lone forecaster, one table with a row for each."""
     if forecasters == 1 and groups:
         return [_one_by_group(groups)]
+    found = []
+    for group in groups:
+        tables = [board(group.forecasters, rulebook, key=False)] * any(
+            c.brier for c in group.forecasters
+        )
+        if measured := by_wis(group.forecasters):
+            tables.append(numeric(measured, rulebook, key=False))
+        found += [replace(table, title=_group_title(group)) for table in tables]
+    return found
+
+
+def by_wis(cards: Sequence[Scorecard]) -> list[Scorecard]:
+    """Pick those who forecast numbers or dates, the best first."""
+
+    def place(card: Scorecard) -> tuple[float, float]:
+        league = card.wis_rank.league if card.wis_rank else math.inf
+        return league, card.relative_wis.value if card.relative_wis else math.inf
+
+    return sorted((card for card in cards if card.numeric_n), key=place)
+
+
+def numeric(
+    cards: Sequence[Scorecard], rulebook: Rulebook, *, most: int = BOARD_ROWS, key: bool = True
+) -> Grid:
+    shown = cards[:most]
+    columns = [
+        *_ranks([card.wis_rank for card in shown]),
+        Column("Forecaster", [card.name for card in shown], "name"),
+        Column("Relative WIS", cells(shown, lambda card: value(card.relative_wis))),
+        Column("interval", cells(shown, lambda card: span(card.relative_wis)), "aside"),
+        *_measures(shown, "n"),
+    ]
+    caption = _key([column.heading for column in filled(columns)], rulebook) if key else ""
+    return Grid(filled(columns), caption=(caption + first_of(len(cards), most)).strip())
+
+
+def _measures(cards: Sequence[Scorecard], n: str) -> list[Column]:
+    held = [card.interval_coverage or {} for card in cards]
+    stated = Counter(nominal for shares in held for nominal in shares)
+    usual = sorted(stated, key=lambda nominal: (-stated[nominal], nominal not in ("0.5", "0.9")))[
+        :2
+    ]
     return [
-        replace(board(group.forecasters, rulebook, key=False), title=_group_title(group))
-        for group in groups
+        Column("WIS", cells(cards, lambda card: quantity(card.wis))),
+        Column(n, cells(cards, lambda card: f"{card.numeric_n:,}" if card.numeric_n else "")),
+        *(
+            Column(
+                f"In {float(nominal) * 100:g}%", [percent(shares.get(nominal)) for shares in held]
+            )
+            for nominal in sorted(usual, key=float)
+        ),
+        Column("CRPS", cells(cards, lambda card: quantity(card.crps)), spare=True),
+    ]
+
+
+def _ranks(ranks: Sequence[Rank | None]) -> list[Column]:
+    several = any(rank and rank.league > 1 for rank in ranks)
+    return [
+        Column("League", [str(rank.league) if rank and several else "" for rank in ranks]),
+        Column("Rank", [str(rank.position) if rank else ABSENT for rank in ranks]),
+        Column(
+            "range",
+            [f"{r.best}–{r.worst}" if r and r.best < r.worst else "" for r in ranks],
+            "aside",
+        ),
     ]
 
 
@@ -80,27 +153,14 @@ def _group_title(group: Group) -> str:
 
 
 def board(
-    cards: Sequence[Scorecard], rulebook: Rulebook, *, most: int = _BOARD_ROWS, key: bool = True
+    cards: Sequence[Scorecard], rulebook: Rulebook, *, most: int = BOARD_ROWS, key: bool = True
 ) -> Grid:
+    cards = [card for card in cards if card.brier or not card.numeric_n]
     shown = cards[:most]
-    several = any(card.rank and card.rank.league > 1 for card in shown)
-
-    def rank(card: Scorecard) -> str:
-        return str(card.rank.position) if card.rank else ABSENT
-
-    def could_be(card: Scorecard) -> str:
-        if card.rank is None or card.rank.best == card.rank.worst:
-            return ""
-        return f"{card.rank.best}–{card.rank.worst}"
-
     adjusted = [card.adjusted if card.rank else None for card in shown]
     columns = filled(
         [
-            Column(
-                "League", cells(shown, lambda c: str(c.rank.league) if c.rank and several else "")
-            ),
-            Column("Rank", cells(shown, rank)),
-            Column("range", cells(shown, could_be), "aside"),
+            *_ranks([card.rank for card in shown]),
             Column("Forecaster", [card.name for card in shown], "name"),
             Column("Adjusted", cells(adjusted, value)),
             Column("interval", cells(adjusted, span), "aside"),
@@ -108,9 +168,7 @@ def board(
         ]
     )
     caption = _key([column.heading for column in columns], rulebook) if key else ""
-    if len(cards) > most:
-        caption += f" These are the first {most:,} of {len(cards):,}; CSV and JSON have them all."
-    return Grid(columns, caption=caption.strip())
+    return Grid(columns, caption=(caption + first_of(len(cards), most)).strip())
 
 
 def _one_by_group(groups: Sequence[Group]) -> Grid:
@@ -118,7 +176,9 @@ def _one_by_group(groups: Sequence[Group]) -> Grid:
         Column(name, [group.by[name] or "(blank)" for group in groups], "name")
         for name in groups[0].by
     ]
-    return Grid(keys + filled(_record([group.forecasters[0] for group in groups])))
+    cards = [group.forecasters[0] for group in groups]
+    record = _record(cards) if any(card.brier for card in cards) else []
+    return Grid(keys + filled(record + _measures(cards, "numeric n" if record else "n")))
 
 
 def scorecard(card: Scorecard, rulebook: Rulebook) -> Grid:
@@ -209,6 +269,9 @@ def _key(headings: Sequence[str], rulebook: Rulebook) -> str:
     meanings = {
         "Brier": "Brier runs from 0 (perfect) to 1; always saying 50% scores 0.250.",
         "Adjusted": "Adjusted allows for hard questions and pulls short records to the average.",
+        "WIS": "WIS is the miss in the questions' own units; lower is better. “In” is how often "
+        "the outcome fell in that central interval.",
+        "Relative WIS": "Relative WIS compares on shared questions, and 1 is typical.",
         "range": "Range is the ranks that luck leaves possible.",
         "interval": f"Intervals are {confidence(rulebook)}.",
         "n": f"n counts independent questions; under {rulebook.samples.full} is provisional.",

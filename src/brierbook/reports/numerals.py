@@ -12,6 +12,17 @@ def score(value: float | None) -> str:
     return ABSENT if value is None else f"{value:z.3f}"
 
 
+def quantity(number: float | None) -> str:
+    """Write a number of any size to about four figures.
+
+    >>> quantity(0.012345), quantity(12.5), quantity(123456.7)
+    ('0.01235', '12.5', '123,457')
+    """
+    if number is None:
+        return ABSENT
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:z.4g}"
+
+
 def percent(share: float | None) -> str:
     """Write a whole percentage, but never round a chance to none or to certainty.
 
@@ -32,11 +43,17 @@ def value(estimate: Estimate | None, write: Callable[[float | None], str] = scor
     return write(estimate.value if estimate else None)
 
 
-def span(estimate: Estimate | None, write: Callable[[float | None], str] = score) -> str:
+def span(
+    estimate: Estimate | None,
+    write: Callable[[float | None], str] = score,
+    *,
+    always_to: bool = False,
+) -> str:
     """Write an interval, or nothing where there is none."""
     if estimate is None or estimate.low is None:
         return ""
-    return f"{write(estimate.low)}{' to ' if estimate.low < 0 else '–'}{write(estimate.high)}"
+    dash = " to " if always_to or estimate.low < 0 else "–"
+    return f"{write(estimate.low)}{dash}{write(estimate.high)}"
 
 
 def confidence(rulebook: Rulebook) -> str:

@@ -1,21 +1,24 @@
 """What `score` and `compare` return. One result feeds every rendering."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import polars as pl
 from rich.console import Console, ConsoleOptions, RenderResult
 
-from brierbook.model.figures import Group, HeadToHead, QuestionCounts, Scorecard
+from brierbook.model.book import Kind
+from brierbook.model.figures import Board, Group, HeadToHead, QuestionCounts, Scorecard
 from brierbook.model.intake import Note, RowCounts
-from brierbook.reports import documents, frames, grids, sentences, terminal
+from brierbook.model.lookup import check_choice, find
+from brierbook.reports import documents, frames, grids, sentences, standings, terminal
 from brierbook.reports.grids import Grid
-from brierbook.rules.rulebook import Rule, Rulebook
+from brierbook.rules.rulebook import Method, Rule, Rulebook
 from brierbook.scoring.scorer import Scorer
+from brierbook.scoring.stories import FAN_LEVELS, Story
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +47,15 @@ class _Result:
     def _grids(self) -> list[Grid]:
         raise NotImplementedError
 
+    def _csv_frame(self) -> pl.DataFrame:
+        raise NotImplementedError
+
     def _footer(self) -> str:
         return sentences.rules_line(self._rulebook, self.rules.rule, self.as_of)
+
+    def to_csv(self) -> str:
+        """Return what `--format csv` prints."""
+        return frames.as_csv(self._csv_frame())
 
     def _stamped(self, frame: pl.DataFrame) -> pl.DataFrame:
         rulebook = f"{self.rules.name} {self.rules.version}"
@@ -80,7 +90,12 @@ class Scores(_Result):
     question_counts: QuestionCounts
     forecasters: tuple[Scorecard, ...]
     groups: tuple[Group, ...]
-    """With `by`: a board for each combination of values."""
+    """With `by`: scorecards for each combination of values."""
+    period: str | None
+    boards: tuple[Board, ...]
+    """Those that were asked for."""
+    details: pl.DataFrame | None = field(compare=False)
+    """If asked for: a row for each forecaster and scored question."""
     _scorer: Scorer = field(compare=False)
     _sources: tuple[str, ...] = field(compare=False)
 
@@ -101,6 +116,8 @@ class Scores(_Result):
 
     @property
     def summary(self) -> str:
+        if self.boards and self.question_counts.scored:
+            return standings.summary(self.boards[0], self._rulebook)
         return sentences.board_summary(self.forecasters, self.question_counts, self._rulebook)
 
     def to_frame(self) -> pl.DataFrame:
@@ -111,15 +128,51 @@ class Scores(_Result):
         """Return a row for each forecaster and calibration bin, in each group with `by`."""
         return frames.calibration(self.groups or [Group({}, self.forecasters)])
 
-    def write_report(self, path: str | PathLike[str]) -> None:
-        """Write the report, as one HTML file that needs no network."""
-        from brierbook.reports.report import report_html
+    def board_frame(self) -> pl.DataFrame:
+        """Return a row for each line of each board that was asked for."""
+        return self._stamped(frames.boards(self.boards))
 
-        html = report_html(self, self._scorer, self._sources)
+    def consensus_frame(self, question: str, method: Method = "recency") -> pl.DataFrame:
+        """Return a question's consensus over time: of yes, of each option, or as quantiles."""
+        check_choice("method", method, get_args(Method))
+        story = Story(self._scorer, self._question(question))
+        names = self._scorer.book.questions.options.get(story.question, ["yes"])
+        if story.kind >= Kind.NUMERIC:
+            names = [f"{level:g}" for level in FAN_LEVELS]
+        return frames.consensus(story.consensus(method), names, of_dates=story.kind == Kind.DATE)
+
+    def write_report(self, path: str | PathLike[str], *, charts: str | Sequence[str] = ()) -> None:
+        """Write the report, as one HTML file that needs no network.
+
+        `charts` names the questions to chart, in place of those with the most forecasts.
+        """
+        from brierbook.reports.page.report import report_html
+
+        questions = list(map(self._question, [charts] if isinstance(charts, str) else charts))
+        html = report_html(self, self._scorer, self._sources, questions)
         Path(path).write_text(html, encoding="utf-8")
 
+    def _footer(self) -> str:
+        # The rule that weighs revisions has no part in a board of time-averaged scores.
+        rule = None if self.boards and not self.groups and self.details is None else self.rules.rule
+        line = sentences.rules_line(self._rulebook, rule, self.as_of)
+        return f"{line} Period {self.period}." if self.period else line
+
+    def _question(self, key: str) -> int:
+        return find("question", key, self._scorer.book.questions.key)
+
+    def _csv_frame(self) -> pl.DataFrame:
+        if self.details is not None:
+            return self._stamped(self.details)
+        return self.board_frame() if self.boards else self.to_frame()
+
     def _grids(self) -> list[Grid]:
-        return grids.of_scores(self.forecasters, self.groups, self._rulebook)
+        found = [standings.grid(board, self._rulebook) for board in self.boards if board.standings]
+        found = found or grids.of_cards(self.forecasters, self._rulebook, brief=bool(self.groups))
+        found += grids.of_groups(self.groups, len(self), self._rulebook)
+        if self.details is not None and len(self.details):
+            found.append(standings.details_grid(self.details))
+        return found
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -133,6 +186,9 @@ class Comparison(HeadToHead, _Result):
     def to_frame(self) -> pl.DataFrame:
         """Return the figures as one row."""
         return self._stamped(frames.head_to_head(self))
+
+    def _csv_frame(self) -> pl.DataFrame:
+        return self.to_frame()
 
     def _grids(self) -> list[Grid]:
         return [grids.head_to_head(self, self._rulebook)] if self.n else []

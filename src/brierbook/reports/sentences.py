@@ -12,7 +12,7 @@ from brierbook.model.figures import (
 )
 from brierbook.model.intake import RowCounts
 from brierbook.model.wording import count, listing, shorten
-from brierbook.reports.numerals import confidence, percent, score
+from brierbook.reports.numerals import confidence, percent, quantity, score
 from brierbook.rules.rulebook import Rule, Rulebook
 
 RULES: dict[Rule, str] = {
@@ -25,18 +25,41 @@ _LONGEST_NAME = 70
 
 
 def board_summary(cards: Sequence[Scorecard], questions: QuestionCounts, rulebook: Rulebook) -> str:
-    scored = [card for card in cards if card.brier]
+    scored = [card for card in cards if card.brier and not card.consensus]
     if not scored:
-        return _nothing_scored(questions)
+        measured = [card for card in cards if card.numeric_n and not card.consensus]
+        return _numeric_summary(measured, rulebook) if measured else _nothing_scored(questions)
     if len(scored) == 1:
         return record_summary(scored[0], rulebook)
+    return _lead(scored, "an adjusted Brier score", scored[0].adjusted, rulebook)
+
+
+def _numeric_summary(cards: Sequence[Scorecard], rulebook: Rulebook) -> str:
+    first = cards[0]
+    if len(cards) > 1:
+        return _lead(cards, "a relative weighted interval score", first.relative_wis, rulebook)
+    text = (
+        f"The weighted interval score{'' if first.name == 'me' else f' of {_name(first.name)}'} is "
+        f"{quantity(first.wis)} on {_sample(first.n, first.questions)}, in their own units. "
+        "Lower is better."
+    )
+    if held := first.interval_coverage:
+        nominal = min(held, key=lambda share: abs(float(share) - 0.9))
+        kind, share = f"{float(nominal) * 100:g}%", percent(held[nominal])
+        text += f" The {kind} intervals held the outcome {share} of the time."
+    return text
+
+
+def _lead(
+    scored: Sequence[Scorecard], what: str, figure: Estimate | None, rulebook: Rulebook
+) -> str:
     leader = scored[0]
     league = [card for card in scored if card.rank and card.rank.league == 1]
-    if len(league) < 2 or leader.adjusted is None:
+    if len(league) < 2 or figure is None:
         return (
             "No two forecasters can be ranked against each other yet: that "
             f"takes {rulebook.samples.minimum} scored questions each, and some in common. "
-            "Their Brier scores are below; lower is better."
+            "Their scores are below; lower is better."
         )
 
     first = [_name(card.name) for card in league if card.rank and card.rank.position == 1]
@@ -45,8 +68,8 @@ def board_summary(cards: Sequence[Scorecard], questions: QuestionCounts, ruleboo
     field = "forecasters of the largest league" if several else "ranked forecasters"
     lead = "leads" if len(first) == 1 else "jointly lead"
     text = (
-        f"{listing(first, most=3)} {lead} the {len(league):,} {field}, with an adjusted "
-        f"Brier score of {_estimate(leader.adjusted, rulebook)} on "
+        f"{listing(first, most=3)} {lead} the {len(league):,} {field}, with {what} "
+        f"of {_estimate(figure, rulebook)} on "
         f"{_sample(leader.n, leader.questions)}. Lower is better."
     )
     if rivals:
@@ -91,7 +114,7 @@ def calibration_summary(off: Sequence[CalibrationBin]) -> str:
 def verdict_summary(result: HeadToHead) -> str:
     a, b = _name(result.a), _name(result.b)
     if result.difference is None:
-        return f"{a} and {b} have no scored question in common, so they cannot be compared."
+        return f"{a} and {b} have no scored yes/no or choice question in common."
     gap, shared = result.difference.value, f"the {_sample(result.n, result.questions)} they share"
     ahead, behind = (a, b) if gap < 0 else (b, a)
     margin = score(abs(gap)) if abs(gap) >= 0.001 else "under 0.001"
@@ -115,15 +138,15 @@ def verdict_summary(result: HeadToHead) -> str:
     elif result.more_needed is None:
         outlook = "They are too close for more questions like these to settle it."
     else:
-        outlook = (
-            f"At this rate a verdict would take about {count(result.more_needed, f'more {unit}')}."
-        )
+        more = count(result.more_needed, f"more {unit}")
+        outlook = f"At this rate a verdict would take about {more}."
     return f"There is no verdict yet. {standing} {outlook}"
 
 
-def rules_line(rulebook: Rulebook, rule: Rule, as_of: datetime | None) -> str:
+def rules_line(rulebook: Rulebook, rule: Rule | None, as_of: datetime | None) -> str:
+    how = f", rule “{rule}”: {RULES[rule]}" if rule else ""
     when = f" As of {as_of:%Y-%m-%d %H:%M %Z}." if as_of else ""
-    return f"Rulebook {rulebook.name} {rulebook.version}, rule “{rule}”: {RULES[rule]}.{when}"
+    return f"Rulebook {rulebook.name} {rulebook.version}{how}.{when}"
 
 
 def skipped_line(rows: RowCounts) -> list[str]:
@@ -140,6 +163,7 @@ def unscored(questions: QuestionCounts) -> list[str]:
         "still open": questions.open,
         "waiting for the scheduled close": questions.waiting,
         "annulled": questions.annulled,
+        "outside the period": questions.other_periods,
     }
     return [f"{count(number, 'question')} {state}" for state, number in states.items() if number]
 

@@ -12,7 +12,12 @@ from brierbook.errors import RulebookError
 from brierbook.rules.rulebook import Rulebook
 
 _MOST_BYTES = 1 << 20
-_PLAIN_TYPES = {int: "a whole number", float: "a number", str: "text in quotes"}
+_PLAIN_TYPES = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+}
 
 
 def default_text() -> str:

@@ -18,18 +18,21 @@ def between(low: int, high: int) -> Must:
 
 
 Share: TypeAlias = Annotated[float, Must("above 0 and below 1", lambda value: 0 < value < 1)]
+Floor: TypeAlias = Annotated[float, Must("from 1e-9 to 0.1", lambda value: 1e-9 <= value <= 0.1)]
 Count: TypeAlias = Annotated[int, between(1, 1_000_000)]
 Amount: TypeAlias = Annotated[float, between(0, 1_000_000)]
 Word: TypeAlias = Annotated[str, Must("1 to 80 characters", lambda text: 0 < len(text) <= 80)]
 RISING = Must("in rising order", lambda values: list(values) == sorted(set(values)))
 
 Rule: TypeAlias = Literal["time", "last", "first", "mean"]
+Method: TypeAlias = Literal["recency", "median", "geometric"]
+TimedScore: TypeAlias = Literal["peer", "spot_peer", "baseline", "spot_baseline"]
 
 
 @dataclass(frozen=True, slots=True)
 class ForecastRules:
     rule: Literal["auto", Rule]
-    log_floor: Share
+    log_floor: Floor
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,54 @@ class VerdictRules:
 
 
 @dataclass(frozen=True, slots=True)
+class NumericRules:
+    density_floor: Floor
+    tail_mass: Annotated[float, Must("from 0.001 to 0.4", lambda value: 0.001 <= value <= 0.4)]
+    levels: Annotated[tuple[Share, ...], RISING]
+
+
+@dataclass(frozen=True, slots=True)
+class TimedRules:
+    spot: Literal["question", "hidden", "share"]
+    spot_share: Annotated[float, between(0, 1)]
+    hidden_weighting: bool
+    hidden_weight: Annotated[float, between(0, 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class BoardRules:
+    spot: bool
+    opt_out: bool
+    coverage_weighting: bool
+    coverage_floor: Amount
+    question_floor: Amount
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentRules:
+    score: TimedScore
+    prize_pool: Annotated[float, between(0, 10**12)]
+    minimum_prize: Annotated[float, between(0, 10**12)]
+
+
+@dataclass(frozen=True, slots=True)
+class MedalRules:
+    gold: Share
+    silver: Share
+    bronze: Share
+    forecasters_per_point: Count
+
+
+@dataclass(frozen=True, slots=True)
+class PeriodRules:
+    years: Annotated[tuple[Annotated[int, between(1, 100)], ...], RISING]
+    cycle_from: Count
+    cycle_start: Count
+    grace_days: Annotated[float, between(0, 365)]
+    buffer_days: Annotated[float, between(0, 365)]
+
+
+@dataclass(frozen=True, slots=True)
 class Rulebook:
     name: Word
     version: Word
@@ -88,3 +139,9 @@ class Rulebook:
     horizons: HorizonRules
     ranking: RankingRules
     verdict: VerdictRules
+    numeric: NumericRules
+    timed: TimedRules
+    boards: BoardRules
+    tournament: TournamentRules
+    medals: MedalRules
+    periods: PeriodRules

@@ -37,7 +37,8 @@ class Judged:
         outcome = book.questions.outcome.take(question)
         self.probability, self.outcome = probability, outcome
         self.binary = book.questions.kind.take(question) == Kind.BINARY
-        self.brier = brier(probability=probability, happened=outcome)
+        self.score = brier(probability=probability, happened=outcome)
+        """The Brier score."""
         self.given: Floats = (1 - outcome) + (2 * outcome - 1) * probability
         """The probability given to what happened."""
         self.lead: Floats = 2 * self.given - 1
@@ -62,7 +63,7 @@ class Judged:
         forecasts = Runs(owner)
         given = sum_by(owner, probability * happened, len(choices))
         rival = np.maximum.reduceat(probability * (1 - happened), forecasts.starts)
-        self.brier[choices] = forecasts.sum(brier(probability=probability, happened=happened)) / 2
+        self.score[choices] = forecasts.sum(brier(probability=probability, happened=happened)) / 2
         self.given[choices], self.lead[choices] = given, given - rival
         self.offered[choices] = forecasts.sizes
         self.options = (choices[owner], probability, happened)

@@ -3,8 +3,9 @@
 import numpy as np
 import scipy
 
-from brierbook.model.columns import Floats, Ints
-from brierbook.model.parallel import in_parallel, stretches
+from brierbook.model.columns import Floats
+from brierbook.model.parallel import stretches
+from brierbook.scoring.ranks import leagues
 from brierbook.scoring.runs import Runs, map_blocks, ratio, sum_by
 from brierbook.scoring.weights import Answers
 
@@ -32,7 +33,7 @@ class Fit:
         self.question_weight: Floats = np.asarray(np.ones(len(self.people)) @ self._weights)
         self.question_total = np.zeros(questions)
         for part in map(answers.__getitem__, stretches(len(answers))):
-            np.add.at(self.question_total, part.question, part.weight * part.brier)
+            np.add.at(self.question_total, part.question, part.weight * part.score)
         self.mean = float(self.question_total.sum() / self.question_weight.sum())
         self._per_weight = ratio(1, self.question_weight, 0)
         question_mean = self.question_total * self._per_weight
@@ -42,14 +43,14 @@ class Fit:
             people = Runs(part.forecaster)
             return [
                 people.sum(part.weight),
-                people.sum(part.weight * (part.brier - question_mean.take(part.question))),
+                people.sum(part.weight * (part.score - question_mean.take(part.question))),
                 people.sum(part.weight**2 * self._per_weight.take(part.question)),
             ]
 
         self.clusters, self._surplus, own = np.hstack(map_blocks(answers.forecaster, sums))
         self.information: Floats = np.maximum(self.clusters - own, 0)
         """Each forecaster's weight, less the part spent on learning the difficulties."""
-        self.league = self._leagues(answers)
+        self.league = leagues(answers, questions)[answers.forecaster[self.people.starts]]
 
     def effects(self, penalty: float) -> Floats:
         """Return each forecaster's effect. They sum to 0 in each league; lower is better."""
@@ -91,23 +92,3 @@ class Fit:
         inverse = np.linalg.inv(np.diag(self.clusters) - overlap.toarray() + together)
         centring = np.eye(size) - together * (self.clusters / self.league_sums(self.clusters))
         return np.asarray(((centring @ inverse) * centring).sum(axis=1))
-
-    def _leagues(self, answers: Answers) -> Ints:
-        """Number the sets of forecasters that chains of shared questions connect."""
-        # Linking everyone on a question to one of them keeps the graph as small as the field.
-        anchor = np.zeros(len(self.question_weight), np.int32)
-        anchor[answers.question] = answers.forecaster
-        league: Ints = np.arange(answers.forecaster[-1] + 1)
-
-        def unjoined(part: slice) -> Ints:
-            pairs = league.take([answers.forecaster[part], anchor.take(answers.question[part])])
-            return pairs[:, pairs[0] != pairs[1]]
-
-        # A sample of the links joins nearly everyone, which leaves few for the full pass.
-        for parts in ([slice(None, None, 101)], stretches(len(answers))):
-            ours, theirs = np.hstack(in_parallel(unjoined, parts))
-            graph = scipy.sparse.csr_array(
-                (np.ones(len(ours)), (ours, theirs)), shape=(len(league),) * 2
-            )
-            league = scipy.sparse.csgraph.connected_components(graph, directed=False)[1][league]
-        return league[answers.forecaster[self.people.starts]]

@@ -1,4 +1,4 @@
-"""Split forecasts by a column of the book, or by horizon, month or year."""
+"""Split forecasts by a column of the book, or by horizon, month, year or period."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, tzinfo
@@ -6,21 +6,25 @@ from datetime import datetime, tzinfo
 import numpy as np
 import polars as pl
 
-from brierbook.model.book import DAY, Book
+from brierbook.model.book import DAY, on_the_day
 from brierbook.model.columns import Floats, Ints, Labels, take
 from brierbook.model.wording import count
 from brierbook.rules.rulebook import Rulebook
-from brierbook.scoring.history import on_the_day
+from brierbook.scoring.periods import periods_of
 from brierbook.scoring.runs import Runs, stable_order
+from brierbook.scoring.selection import Selection
 
-DERIVED = ("horizon", "month", "year")
+DERIVED = ("horizon", "month", "year", "period")
 
 
-def labels_for(book: Book, by: str, rulebook: Rulebook, zone: tzinfo) -> Labels:
+def labels_for(selection: Selection, by: str, rulebook: Rulebook, zone: tzinfo) -> Labels:
     """Label each forecast, with the names in the order to show them. The book's columns win."""
-    forecasts = book.forecasts
+    book, forecasts = selection.book, selection.book.forecasts
     if by in forecasts.attributes:
         return _in_natural_order(forecasts.attributes[by])
+    if by == "period":
+        times = (selection.opens_at, book.questions.closes_at, book.questions.known_at)
+        return periods_of(*times, rulebook.periods).take(forecasts.question)
     closes_at = take(book.questions.closes_at, forecasts.question)
     if by == "horizon":
         ahead = closes_at - forecasts.made_at

@@ -28,7 +28,7 @@ def head_to_head(
     questions, (first, second) = selection.book.questions, answers
     theirs = _by_question(second, len(questions))[first.question]
     shared = np.flatnonzero(~np.isnan(theirs))
-    question, ours, theirs = first.question[shared], first.brier[shared], theirs[shared]
+    question, ours, theirs = first.question[shared], first.score[shared], theirs[shared]
 
     clusters = Runs(questions.cluster[question])
     of_a, of_b = clusters.sum(ours) / clusters.sizes, clusters.sum(theirs) / clusters.sizes
@@ -105,7 +105,7 @@ def reference_skills(
     person = shared.forecaster[clusters.starts]
     own, other = (
         sum_by(person, clusters.sum(scores) / clusters.sizes, 0)
-        for scores in (shared.brier, theirs[shared.question])
+        for scores in (shared.score, theirs[shared.question])
     )
     return {
         who: ReferenceSkill(name, n, float(1 - own[who] / other[who]) if other[who] > 0 else None)
@@ -116,7 +116,7 @@ def reference_skills(
 
 def _by_question(answers: Answers, questions: int) -> Floats:
     scores = np.full(questions, np.nan)
-    scores[answers.question] = answers.brier
+    scores[answers.question] = answers.score
     return scores
 
 

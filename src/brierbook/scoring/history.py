@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from brierbook.model.columns import Bools, Floats, Ints, constant, is_absent, take
+from brierbook.model.book import on_the_day
+from brierbook.model.columns import Bools, Columnar, Floats, Ints, constant, is_absent, take
 from brierbook.model.parallel import in_parallel, stretches
-from brierbook.scoring.runs import map_blocks, run_heads, sort_into_order, stable_order
+from brierbook.rules.rulebook import Rule
+from brierbook.scoring.runs import Runs, map_blocks, run_heads, sort_into_order, stable_order
 from brierbook.scoring.selection import Selection
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class History(Columnar):
     """Counted forecasts, by forecaster, cluster, question and time. Ties keep the input's order."""
 
     rows: Ints
@@ -23,30 +26,38 @@ class History:
     stood: Floats
     """For how many seconds of the question's life; NaN without times or without an end."""
 
-    def __getitem__(self, rows: slice | Ints) -> History:
-        stood = self.stood[rows] if isinstance(rows, slice) else take(self.stood, rows)
-        return History(self.rows[rows], self.forecaster[rows], self.question[rows], stood)
-
     def of(self, forecaster: int) -> History:
         return self[slice(*np.searchsorted(self.forecaster, [forecaster, forecaster + 1]))]
 
 
-def history_of(selection: Selection) -> History:
-    questions, forecasts = selection.book.questions, selection.book.forecasts
-    place = np.empty(len(questions), np.int32)
-    place[stable_order(questions.cluster)] = np.arange(len(questions))
-
-    counted = selection.counted
-    keys = np.empty(len(forecasts), np.int64)
-    # What does not count sorts to the end, to be cut off.
-    beyond = len(forecasts.forecaster.names) * len(questions)
+def sorted_rows(
+    counted: Bools, key: Callable[[slice], tuple[Ints, Ints]], sizes: tuple[int, int]
+) -> Ints:
+    """Return the `counted` rows in the stable order of a pair of codes, each below its size."""
+    keys = np.empty(len(counted), np.int64)
 
     def fill(part: slice) -> None:
-        key = np.multiply(forecasts.forecaster.codes[part], len(questions), dtype=np.int64)
-        keys[part] = np.where(counted[part], key + place.take(forecasts.question[part]), beyond)
+        major, minor = key(part)
+        # What does not count sorts to the end, to be cut off.
+        joint = np.multiply(major, sizes[1], dtype=np.int64) + minor
+        keys[part] = np.where(counted[part], joint, sizes[0] * sizes[1])
 
     in_parallel(fill, stretches(len(keys)))
-    rows = sort_into_order(keys)[: np.count_nonzero(counted)]
+    return sort_into_order(keys)[: np.count_nonzero(counted)]
+
+
+def history_of(selection: Selection, among: Bools, rule: Rule) -> History:
+    """Return the history of the scored questions `among` those marked."""
+    questions, forecasts = selection.book.questions, selection.book.forecasts
+    if not (selection.scored & among).any():
+        return History(nothing := np.empty(0, np.int32), nothing, nothing, np.empty(0))
+    place = np.empty(len(questions), np.int32)
+    place[stable_order(questions.cluster)] = np.arange(len(questions))
+    rows = sorted_rows(
+        selection.counted(among),
+        lambda part: (forecasts.forecaster.codes[part], place.take(forecasts.question[part])),
+        (len(forecasts.forecaster.names), len(questions)),
+    )
 
     forecaster = take(forecasts.forecaster.codes, rows)
     question = np.empty(len(rows), np.int32)
@@ -66,7 +77,15 @@ def history_of(selection: Selection) -> History:
             stood[block] = np.maximum(np.minimum(ends_at, stops_at.take(asked)) - start, 0)
 
     map_blocks(forecaster, arrange)
-    return History(rows, forecaster, question, stood)
+    history = History(rows, forecaster, question, stood)
+    if rule != "time" or is_absent(forecasts.ends_at):
+        return history
+    # Whoever withdrew before the question opened never took part in it.
+    answers = Runs(forecaster, question)
+    last = rows[answers.lasts]
+    opens_at = questions.opens_at[forecasts.question[last]]
+    gone = (forecasts.made_at[last] < opens_at) & (forecasts.ends_at[last] <= opens_at)
+    return history[np.flatnonzero(~answers.spread(gone))] if gone.any() else history
 
 
 def order_by_time(made_at: Floats, revises: Bools) -> Ints | None:
@@ -87,8 +106,3 @@ def standing_until(made_at: Floats, ends_at: Floats, revises: Bools) -> Floats:
     if not is_absent(ends_at):
         np.fmin(replaced_at, on_the_day(ends_at), out=replaced_at)
     return replaced_at
-
-
-def on_the_day(deadlines: Floats) -> Floats:
-    """Round a day's last microsecond, which stands for a bare date, so that the day is whole."""
-    return np.where(deadlines % 1 > 0.999_998, np.ceil(deadlines), deadlines)

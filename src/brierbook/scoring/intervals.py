@@ -10,6 +10,13 @@ from brierbook.rules.rulebook import IntervalRules, Rulebook
 from brierbook.scoring.runs import BLOCK_ROWS, Runs, ratio
 
 
+def bounded(value: float, low: float, high: float, *, enough: bool = True) -> Estimate:
+    """Return a value with its interval, if that is a number and there is `enough` behind it."""
+    if enough and not np.isnan(low):
+        return Estimate(float(value), float(low), float(high))
+    return Estimate(float(value), None, None)
+
+
 def mean_scores(scores: Floats, records: Runs, rules: IntervalRules) -> Floats:
     """Return three rows: the mean Brier score of each record, and its lower and upper bound."""
     total = records.sum(scores)

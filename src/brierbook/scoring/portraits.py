@@ -8,12 +8,13 @@ import numpy as np
 from brierbook.model.book import Kind
 from brierbook.model.columns import Floats, Labels, take
 from brierbook.model.figures import CalibrationBin, Estimate
+from brierbook.scoring.brier import Judged
 from brierbook.scoring.calibration import calibration_bins, misfits
 from brierbook.scoring.grouping import labels_for, split
 from brierbook.scoring.history import History
-from brierbook.scoring.intervals import mean_scores
+from brierbook.scoring.intervals import bounded, mean_scores
 from brierbook.scoring.runs import Runs, ratio, sum_by
-from brierbook.scoring.scorecards import estimate, events_of
+from brierbook.scoring.scorecards import events_of
 from brierbook.scoring.scorer import Scorer
 from brierbook.scoring.weights import Weighed
 
@@ -71,14 +72,14 @@ class Portraits:
         forecasts = self._book.forecasts
         self._domain = Labels.repeat(None, len(forecasts))
         if "domain" in forecasts.attributes:
-            self._domain = labels_for(self._book, "domain", scorer.rulebook, scorer.zone)
-        self.horizon = labels_for(self._book, "horizon", scorer.rulebook, scorer.zone)
+            self._domain = labels_for(scorer.selection, "domain", scorer.rulebook, scorer.zone)
+        self.horizon = labels_for(scorer.selection, "horizon", scorer.rulebook, scorer.zone)
 
     def of(self, forecaster: int | None) -> Portrait:
-        history = (
-            self._scorer.history if forecaster is None else self._scorer.history.of(forecaster)
-        )
-        weighed = self._scorer.weigher.weigh(history)
+        history = self._scorer.history
+        everyone = slice(np.searchsorted(history.forecaster, self._scorer.people))
+        history = history[everyone] if forecaster is None else history.of(forecaster)
+        weighed = self._scorer.weigher.weigh(history, Judged)
         cluster = self._book.questions.cluster.take(history.question)
         weight = weighed.weight / sum_by(cluster, weighed.weight, 0).take(cluster)
         events = events_of(weighed, np.zeros(len(weight), np.int64), weight, 1)
@@ -96,14 +97,14 @@ class Portraits:
             ),
         )
 
-    def _cluster_scores(self, weighed: Weighed) -> Floats:
+    def _cluster_scores(self, weighed: Weighed[Judged]) -> Floats:
         """Return each cluster's mean over forecasters, or NaN where nobody answered."""
         answers = weighed.answers
         cluster = self._book.questions.cluster.take(answers.question)
-        total = sum_by(cluster, answers.weight * answers.brier, 0)
+        total = sum_by(cluster, answers.weight * answers.score, 0)
         return ratio(total, sum_by(cluster, answers.weight, 0))
 
-    def _trend(self, weighed: Weighed, weight: Floats) -> Trend:
+    def _trend(self, weighed: Weighed[Judged], weight: Floats) -> Trend:
         questions, history = self._book.questions, weighed.history
         scores = self._cluster_scores(weighed)
         dates = take(np.fmin(questions.known_at, questions.closes_at), history.question)
@@ -117,7 +118,7 @@ class Portraits:
         order = np.argsort(when, kind="stable")
         return Trend(when[order], scores[order], even_odds)
 
-    def _surprises(self, weighed: Weighed) -> tuple[Surprise, ...]:
+    def _surprises(self, weighed: Weighed[Judged]) -> tuple[Surprise, ...]:
         """Find the worst counted forecast in each cluster, among those worse than even odds."""
         questions, history, judged = self._book.questions, weighed.history, weighed.judged
         wrong = np.flatnonzero((weighed.weight > 0) & (judged.given * judged.offered < 1))
@@ -129,7 +130,7 @@ class Portraits:
                 question=questions.name(int(history.question[row])),
                 outcome=self._outcome(int(history.question[row])),
                 given=float(judged.given[row]),
-                brier=float(judged.brier[row]),
+                brier=float(judged.score[row]),
             )
             for row in wrong[np.sort(first)[:_SURPRISES]]
         )
@@ -141,8 +142,8 @@ class Portraits:
 
     def _cell(self, history: History, domain: str | None, horizon: str | None) -> Cell:
         rulebook = self._scorer.rulebook
-        scores = self._cluster_scores(self._scorer.weigher.weigh(history))
+        scores = self._cluster_scores(self._scorer.weigher.weigh(history, Judged))
         scores = scores[~np.isnan(scores)]
         mean, low, high = mean_scores(scores, Runs(np.zeros(len(scores))), rulebook.intervals)[:, 0]
         enough = len(scores) >= rulebook.samples.minimum
-        return Cell(domain, horizon, len(scores), estimate(mean, low, high, enough=enough))
+        return Cell(domain, horizon, len(scores), bounded(mean, low, high, enough=enough))

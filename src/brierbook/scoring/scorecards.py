@@ -1,16 +1,17 @@
 """Each forecaster's own record, before any comparison with the others."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 
 from brierbook.model.book import Book
 from brierbook.model.columns import Floats, Ints
-from brierbook.model.figures import Estimate, Scorecard
+from brierbook.model.figures import Scorecard
 from brierbook.rules.rulebook import Rulebook, SampleRules
-from brierbook.scoring.brier import log_loss
+from brierbook.scoring.brier import Judged, log_loss
 from brierbook.scoring.calibration import Events, calibration_bins, decompositions
-from brierbook.scoring.intervals import mean_scores, wilson_interval
+from brierbook.scoring.intervals import bounded, mean_scores, wilson_interval
 from brierbook.scoring.runs import Runs, ratio
 from brierbook.scoring.weights import Weighed
 
@@ -18,10 +19,28 @@ from brierbook.scoring.weights import Weighed
 _TIE = 1e-12
 
 
-def scorecards(book: Book, weighed: Weighed, rulebook: Rulebook) -> dict[int, Scorecard]:
-    """Return the scorecard of each forecaster in `weighed`, by their code."""
-    history, judged, weight = weighed.history, weighed.judged, weighed.weight
-    forecasts, answers = Runs(history.forecaster), Runs(weighed.answers.forecaster)
+def bare_cards(book: Book, weighed: Weighed[Any], rulebook: Rulebook) -> dict[int, Scorecard]:
+    """Return, by forecaster code, what a scorecard has on every kind of question."""
+    answers = weighed.answers
+    people, n = Runs(answers.forecaster), Runs(answers.forecaster[weighed.clusters.starts]).sizes
+    timed = answers.weight * ~np.isnan(weighed.coverage)
+    coverage = ratio(people.sum(timed * np.fmax(weighed.coverage, 0)), people.sum(timed))
+    codes = answers.forecaster[people.starts]
+    return {
+        int(codes[i]): Scorecard(
+            name=name,
+            n=int(n[i]),
+            questions=int(people.sizes[i]),
+            tier=_tier(int(n[i]), rulebook.samples),
+            coverage=None if np.isnan(coverage[i]) else float(coverage[i]),
+        )
+        for i, name in enumerate(book.forecasts.forecaster.names.gather(codes))
+    }
+
+
+def scorecards(book: Book, weighed: Weighed[Judged], rulebook: Rulebook) -> dict[int, Scorecard]:
+    """Return each forecaster's scorecard on yes/no and choice questions, by their code."""
+    judged, weight, forecasts = weighed.judged, weighed.weight, Runs(weighed.history.forecaster)
     clusters = Runs(weighed.answers.forecaster[weighed.clusters.starts])
     n = clusters.sizes
     enough = n >= rulebook.samples.minimum
@@ -36,9 +55,6 @@ def scorecards(book: Book, weighed: Weighed, rulebook: Rulebook) -> dict[int, Sc
     hit_rate = np.minimum(ratio(forecasts.sum(weight * (judged.lead > _TIE)), called), 1)
     hit_low, hit_high = wilson_interval(hit_rate, called, rulebook.intervals.tail)
 
-    timed = weighed.answers.weight * ~np.isnan(weighed.coverage)
-    coverage = ratio(answers.sum(timed * np.fmax(weighed.coverage, 0)), answers.sum(timed))
-
     person = np.repeat(np.arange(len(n)), forecasts.sizes)
     events = events_of(weighed, person, weight, len(n))
     bins = calibration_bins(events, rulebook)
@@ -46,15 +62,11 @@ def scorecards(book: Book, weighed: Weighed, rulebook: Rulebook) -> dict[int, Sc
         events = events_of(weighed, person, weight * judged.binary, len(n))
     parts = decompositions(events)
 
-    codes = history.forecaster[forecasts.starts]
-    names = book.forecasts.forecaster.names.gather(codes)
+    cards = bare_cards(book, weighed, rulebook)
     return {
-        int(code): Scorecard(
-            name=name,
-            n=int(n[i]),
-            questions=int(answers.sizes[i]),
-            tier=tier(int(n[i]), rulebook.samples),
-            brier=estimate(*briers[:, i], enough=enough[i]),
+        code: replace(
+            card,
+            brier=bounded(*briers[:, i], enough=enough[i]),
             log_loss=float(losses[i]),
             floored=int(floored[i]),
             # Equal to 1 − Brier / uncertainty on the yes/no questions.
@@ -64,16 +76,19 @@ def scorecards(book: Book, weighed: Weighed, rulebook: Rulebook) -> dict[int, Sc
                 else None
             ),
             even_odds=float(even_odds[i]),
-            hit_rate=estimate(hit_rate[i], hit_low[i], hit_high[i], enough=enough[i]),
-            coverage=None if np.isnan(coverage[i]) else float(coverage[i]),
+            hit_rate=(
+                bounded(hit_rate[i], hit_low[i], hit_high[i], enough=enough[i])
+                if called[i]
+                else None
+            ),
             calibration=bins[i],
             decomposition=part,
         )
-        for i, (code, name, part) in enumerate(zip(codes, names, parts, strict=True))
+        for i, ((code, card), part) in enumerate(zip(cards.items(), parts, strict=True))
     }
 
 
-def events_of(weighed: Weighed, group: Ints, weight: Floats, groups: int) -> Events:
+def events_of(weighed: Weighed[Judged], group: Ints, weight: Floats, groups: int) -> Events:
     """Gather yes/no events, given each forecast's group and weight. Options share its weight."""
     judged = weighed.judged
     columns: list[Any] = [group, weight, judged.probability, judged.outcome]
@@ -86,21 +101,13 @@ def events_of(weighed: Weighed, group: Ints, weight: Floats, groups: int) -> Eve
     return Events(groups, *columns)
 
 
-def tier(n: int, samples: SampleRules) -> Literal["few", "provisional", "full"]:
+def _tier(n: int, samples: SampleRules) -> Literal["few", "provisional", "full"]:
     return "full" if n >= samples.full else "provisional" if n >= samples.provisional else "few"
 
 
-def estimate(value: float, low: float, high: float, *, enough: bool) -> Estimate | None:
-    if np.isnan(value):
-        return None
-    if enough and not np.isnan(low):
-        return Estimate(float(value), float(low), float(high))
-    return Estimate(float(value), None, None)
-
-
-def _mean_briers(book: Book, weighed: Weighed, people: Runs, rulebook: Rulebook) -> Floats:
+def _mean_briers(book: Book, weighed: Weighed[Judged], people: Runs, rulebook: Rulebook) -> Floats:
     answers = weighed.answers
-    scores = weighed.clusters.sum(answers.weight * answers.brier)
+    scores = weighed.clusters.sum(answers.weight * answers.score)
     if rulebook.intervals.method == "bootstrap":
         # Taking clusters in the order of their keys frees the draws from the order of the rows.
         keys = book.questions.key.gather(answers.question).rank("dense").to_numpy()

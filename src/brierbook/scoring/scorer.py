@@ -1,6 +1,6 @@
 """The one path from a selection of a book to its scorecards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, tzinfo
 from functools import cached_property
@@ -9,17 +9,27 @@ from itertools import chain
 
 import numpy as np
 
-from brierbook.model.columns import occurs
+from brierbook.model.book import Book
+from brierbook.model.columns import Ints, occurs
 from brierbook.model.figures import Group, HeadToHead, Scorecard
-from brierbook.rules.rulebook import Rulebook
+from brierbook.rules.rulebook import Method, Rulebook
+from brierbook.scoring.adjusted import adjusted_scores
+from brierbook.scoring.brier import Judged
 from brierbook.scoring.grouping import labels_for, split
 from brierbook.scoring.head_to_head import head_to_head, reference_skills
 from brierbook.scoring.history import History, history_of
-from brierbook.scoring.ranking import rank
+from brierbook.scoring.numeric import Measured
+from brierbook.scoring.numeric_cards import numeric_cards
+from brierbook.scoring.relative_wis import relative_wis
 from brierbook.scoring.runs import map_blocks, run_heads
 from brierbook.scoring.scorecards import scorecards
 from brierbook.scoring.selection import Selection
-from brierbook.scoring.weights import Answers, Weigher
+from brierbook.scoring.timed.aggregates import with_consensus
+from brierbook.scoring.timed.tournament import Tournament
+from brierbook.scoring.weights import Answers, J, Weighed, Weigher
+
+_Cards = dict[int, Scorecard]
+_NUMERIC_FIELDS = ("numeric_n", "wis", "crps", "interval_coverage", "relative_wis", "wis_rank")
 
 
 def load_libraries() -> None:
@@ -29,76 +39,134 @@ def load_libraries() -> None:
 
 
 class Scorer:
-    """Scores one selection under one rulebook, sorting its forecasts only once."""
+    """Scores one selection under one rulebook, sorting its forecasts only once.
 
-    def __init__(self, selection: Selection, rulebook: Rulebook, zone: tzinfo = UTC) -> None:
+    Each `consensus` is scored like a forecaster, but moves nobody else's score and has no rank.
+    """
+
+    def __init__(
+        self,
+        selection: Selection,
+        rulebook: Rulebook,
+        zone: tzinfo = UTC,
+        consensus: Sequence[Method] = (),
+    ) -> None:
+        self.people = len(selection.book.forecasts.forecaster.names)
+        """Codes from this one up are those of a consensus."""
+        if consensus:
+            selection = with_consensus(selection, consensus, rulebook)
         self.selection, self.book = selection, selection.book
         self.rulebook, self.zone = rulebook, zone
         self.weigher = Weigher(selection, rulebook)
+        self.tournament = Tournament(selection, rulebook)
 
     @cached_property
     def history(self) -> History:
-        return history_of(self.selection)
+        """The forecasts that have a Brier score: on yes/no and choice questions."""
+        return history_of(self.selection, ~self.book.questions.numeric, self.weigher.rule)
 
-    def board(self, reference: int | None = None) -> tuple[Scorecard, ...]:
+    @cached_property
+    def numeric_history(self) -> History:
+        return history_of(self.selection, self.book.questions.numeric, self.weigher.rule)
+
+    def measure(self, book: Book, rows: Ints, question: Ints) -> Measured:
+        return Measured(book, rows, question, self.rulebook.numeric)
+
+    def cards(self, reference: int | None = None) -> tuple[Scorecard, ...]:
         """Return a scorecard for everyone who has forecast, the best first."""
-        cards = self._cards(self.history, reference)
+        cards = self._cards(self.history, self.numeric_history, reference)
         people = self.book.forecasts.forecaster
         idle = occurs(people.codes, len(people.names), where=self.selection.existing)
         idle[list(cards)] = False
-        return _in_order(
-            [*cards.values(), *(Scorecard(name=name) for name in people.names.filter(idle))]
-        )
+        return _in_order([*cards.values(), *(Scorecard(name=n) for n in people.names.filter(idle))])
 
     def groups(self, by: Sequence[str], reference: int | None = None) -> tuple[Group, ...]:
-        """Return a board for each combination of values. The rule applies within each."""
-        columns = [labels_for(self.book, name, self.rulebook, self.zone) for name in by]
-        return tuple(
-            Group(
-                dict(zip(by, values, strict=True)),
-                _in_order(list(self._cards(self.history[places], reference).values())),
+        """Return scorecards for each combination of values. The rule applies within each."""
+        if not by:
+            return ()
+        columns = [labels_for(self.selection, name, self.rulebook, self.zone) for name in by]
+        listed, numeric = self.history, self.numeric_history
+        groups = []
+        for values, places in split(columns, np.concatenate([listed.rows, numeric.rows])):
+            cut = np.searchsorted(places, len(listed))
+            cards = self._cards(
+                listed[places[:cut]], numeric[places[cut:] - len(listed)], reference
             )
-            for values, places in (split(columns, self.history.rows) if by else ())
-        )
+            groups.append(
+                Group(dict(zip(by, values, strict=True)), _in_order(list(cards.values())))
+            )
+        return tuple(groups)
 
     def compare(self, a: int, b: int) -> HeadToHead:
         names = self.book.forecasts.forecaster.names
-        first, second = (self.weigher.weigh(self.history.of(code)).answers for code in (a, b))
+        first, second = (self.weigher.weigh(self.history.of(c), Judged).answers for c in (a, b))
         return head_to_head(self.selection, (first, second), (names[a], names[b]), self.rulebook)
 
-    def _cards(self, history: History, reference: int | None) -> dict[int, Scorecard]:
-        if len(history.rows) == 0:
-            return {}
+    def _cards(self, listed: History, numeric: History, reference: int | None) -> _Cards:
+        cards = self._brier_cards(listed, reference) if len(listed) else {}
+        for code, card in (self._numeric_cards(numeric) if len(numeric) else {}).items():
+            if code in cards:
+                cards[code] = replace(cards[code], **{f: getattr(card, f) for f in _NUMERIC_FIELDS})
+            else:
+                cards[code] = card if len(listed) else replace(card, rank=card.wis_rank)
+        for code in filter(self.people.__le__, cards):
+            cards[code] = replace(cards[code], consensus=True)
+        return cards
 
+    def _brier_cards(self, history: History, reference: int | None) -> _Cards:
+        cards, answers = self._in_blocks(history, Judged, scorecards)
+        cluster = self.book.questions.cluster
+        if sum(code < self.people for code in cards) > 1:
+            real = answers[: np.searchsorted(answers.forecaster, self.people)]
+            for code, (adjusted, rank) in adjusted_scores(real, cluster, self.rulebook).items():
+                cards[code] = replace(cards[code], adjusted=adjusted, rank=rank)
+        if reference is not None:
+            name = self.book.forecasts.forecaster.names[reference]
+            for code, skill in reference_skills(
+                answers, cluster, code=reference, name=name
+            ).items():
+                cards[code] = replace(cards[code], reference=skill)
+        return cards
+
+    def _numeric_cards(self, history: History) -> _Cards:
+        cards, answers = self._in_blocks(history, self.measure, numeric_cards)
+        compared = relative_wis(answers, self.book.questions.cluster, self.people, self.rulebook)
+        for code, (relative, rank) in compared.items():
+            cards[code] = replace(cards[code], relative_wis=relative, wis_rank=rank)
+        return cards
+
+    def _in_blocks(
+        self,
+        history: History,
+        judge: Callable[[Book, Ints, Ints], J],
+        tally: Callable[[Book, Weighed[J], Rulebook], _Cards],
+    ) -> tuple[_Cards, Answers]:
         begins_answer = run_heads(history.forecaster, history.question)
         answers = Answers.blank(int(np.count_nonzero(begins_answer)))
 
-        def score(block: slice) -> dict[int, Scorecard]:
-            weighed = self.weigher.weigh(history[block])
+        def score(block: slice) -> _Cards:
+            weighed = self.weigher.weigh(history[block], judge)
             start = np.count_nonzero(begins_answer[: block.start])
             answers[start : start + len(weighed.answers)] = weighed.answers
-            return scorecards(self.book, weighed, self.rulebook)
+            return tally(self.book, weighed, self.rulebook)
 
-        cards = dict(chain.from_iterable(map(dict.items, map_blocks(history.forecaster, score))))
-        questions = self.book.questions
-        if len(cards) > 1:
-            for code, (adjusted, place) in rank(answers, questions.cluster, self.rulebook).items():
-                cards[code] = replace(cards[code], adjusted=adjusted, rank=place)
-        if reference is not None:
-            name = self.book.forecasts.forecaster.names[reference]
-            skills = reference_skills(answers, questions.cluster, code=reference, name=name)
-            for code, skill in skills.items():
-                cards[code] = replace(cards[code], reference=skill)
-        return cards
+        blocks = map_blocks(history.forecaster, score)
+        return dict(chain.from_iterable(map(dict.items, blocks))), answers
 
 
 def _in_order(cards: list[Scorecard]) -> tuple[Scorecard, ...]:
     """Sort the ranked by league and position, and then the rest by score."""
 
-    def place(card: Scorecard) -> tuple[float, float, str]:
+    def place(card: Scorecard) -> tuple[bool, float, bool, float, str]:
         if card.rank:
-            return card.rank.league, card.rank.position, card.name
-        score = card.adjusted or card.brier
-        return np.inf, score.value if score else np.inf, card.name
+            return False, card.rank.league, False, card.rank.position, card.name
+        score = card.adjusted or card.brier or card.relative_wis
+        return (
+            card.consensus,
+            np.inf,
+            card.brier is None,
+            score.value if score else np.inf,
+            card.name,
+        )
 
     return tuple(sorted(cards, key=place))

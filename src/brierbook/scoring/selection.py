@@ -7,6 +7,8 @@ import numpy as np
 from brierbook.model.book import Book
 from brierbook.model.columns import Bools, Floats, is_absent, occurs, take
 from brierbook.model.figures import QuestionCounts
+from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.periods import Period, periods_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,28 +16,42 @@ class Selection:
     """A book as it stood at one moment."""
 
     book: Book
+    now: float
     existing: Bools
     """For each forecast: it had been made by then."""
     late: Bools
     """For each forecast: it was made after the close, or after the outcome was known."""
+    resolved: Bools
+    """For each question: its outcome was known by then."""
     scored: Bools
     """For each question: it has an outcome that counts."""
     due: Bools
     """For each question: its scheduled close, if it has one, has passed."""
     opens_at: Floats
     """For each question: its opening, or else its first forecast."""
+    dated: Bools
+    """For each question: its forecasts have times."""
+    period: Period | None
     counts: QuestionCounts
 
-    @property
-    def counted(self) -> Bools:
-        """For each forecast: it is scored."""
-        return self.existing & ~self.late & take(self.scored, self.book.forecasts.question)
+    def counted(self, among: Bools) -> Bools:
+        """For each forecast: it is scored, and on one of the questions marked."""
+        return self.existing & ~self.late & take(self.scored & among, self.book.forecasts.question)
 
 
-def select(book: Book, *, now: float, rewind: bool = False, due_only: bool = False) -> Selection:
+def select(
+    book: Book,
+    rulebook: Rulebook,
+    *,
+    now: float,
+    rewind: bool = False,
+    due_only: bool = False,
+    period: Period | None = None,
+) -> Selection:
     """Select what counts at `now`. With `rewind`, facts dated after `now` are ignored.
 
     An outcome is dated by `known_at`, or else by the close. One with neither always counts.
+    A `period` keeps only its own questions, and always waits for their scheduled close.
     """
     questions, forecasts = book.questions, book.forecasts
     cutoff = now if rewind else np.inf
@@ -51,17 +67,26 @@ def select(book: Book, *, now: float, rewind: bool = False, due_only: bool = Fal
     resolved = decided & ~np.isnan(questions.outcome)
     annulled = decided & questions.annulled
     due = ~(questions.closes_at > now)
-    scored = resolved & due if due_only else resolved
+    opens_at, within = _openings(book), np.ones(len(questions), np.bool_)
+    if period is not None:
+        periods = periods_of(opens_at, questions.closes_at, questions.known_at, rulebook.periods)
+        within = periods.spread((periods.names == str(period)).to_numpy(), False)
+    scored = within & resolved & (due | (not due_only and period is None))
 
-    asked = occurs(forecasts.question, len(questions), where=existing & ~late)
+    in_time = occurs(forecasts.question, len(questions), where=existing & ~late)
+    asked = in_time & within
     counts = QuestionCounts(
         scored=int((asked & scored).sum()),
         early=int((asked & scored & ~due).sum()),
         waiting=int((asked & resolved & ~scored).sum()),
         open=int((asked & ~resolved & ~annulled).sum()),
         annulled=int((asked & annulled).sum()),
+        other_periods=int((in_time & ~within).sum()),
     )
-    return Selection(book, existing, late, scored, due, _openings(book), counts)
+    dated = occurs(forecasts.question, len(questions), where=~np.isnan(forecasts.made_at))
+    return Selection(
+        book, now, existing, late, resolved, scored, due, opens_at, dated, period, counts
+    )
 
 
 def _openings(book: Book) -> Floats:

@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from brierbook.model.columns import Bools, Floats, Ints, occurs
+from brierbook.model.book import Book, on_the_day
+from brierbook.model.columns import Bools, Columnar, Floats, Ints
 from brierbook.rules.rulebook import Rule, Rulebook
-from brierbook.scoring.brier import Judged
-from brierbook.scoring.history import History, on_the_day
+from brierbook.scoring.history import History
 from brierbook.scoring.runs import Runs, ratio
 from brierbook.scoring.selection import Selection
 
 
+class Scored(Protocol):
+    score: Floats
+
+
+J = TypeVar("J", bound=Scored)
+
+
 @dataclass(frozen=True, slots=True)
-class Answers:
+class Answers(Columnar):
     """One row for each forecaster and question, by forecaster and cluster."""
 
     forecaster: Ints
     question: Ints
     weight: Floats
     """The question's share of its cluster, among those that the forecaster answered."""
-    brier: Floats
+    score: Floats
+    """The Brier score or, on a numeric question, WIS."""
 
     @classmethod
     def blank(cls, size: int) -> Answers:
@@ -30,29 +40,27 @@ class Answers:
             np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size), np.empty(size)
         )
 
-    def __len__(self) -> int:
-        return len(self.question)
-
-    def __setitem__(self, rows: slice, other: Answers) -> None:
-        for field in fields(self):
-            getattr(self, field.name)[rows] = getattr(other, field.name)
-
-    def __getitem__(self, rows: slice | Ints) -> Answers:
-        return Answers(*(getattr(self, field.name)[rows] for field in fields(self)))
-
 
 @dataclass(frozen=True, slots=True)
-class Weighed:
+class Weighed(Generic[J]):
     """A history with the weight and the scores of each forecast."""
 
     history: History
-    judged: Judged
+    judged: J
+    runs: Runs
+    """Over `history`: one run for each answer."""
+    share: Floats
+    """Each forecast's share of its answer."""
     weight: Floats
     answers: Answers
     clusters: Runs
     """Over `answers`: one run for each forecaster and cluster."""
     coverage: Floats
     """Over `answers`: the share of the scheduled life with a forecast standing, or NaN."""
+
+    def mean(self, values: Floats) -> Floats:
+        """Turn a value for each forecast into one for each answer."""
+        return self.runs.sum(self.share * values)
 
 
 class Weigher:
@@ -64,12 +72,12 @@ class Weigher:
         self._rule = rulebook.forecasts.rule
         self._life = on_the_day(questions.closes_at) - selection.opens_at
 
-        forecasts = self.book.forecasts
-        dated = occurs(forecasts.question, len(questions), where=~np.isnan(forecasts.made_at))
         ends = ~np.isnan(questions.closes_at)
         if self._rule == "time":
             ends |= ~np.isnan(questions.known_at)
-        self.by_time: Bools = dated & ends & selection.scored & (self._rule in ("auto", "time"))
+        self.by_time: Bools = (
+            selection.dated & ends & selection.scored & (self._rule in ("auto", "time"))
+        )
         """For each question: its forecasts are weighed by how long they stood."""
 
     @property
@@ -79,20 +87,22 @@ class Weigher:
             return self._rule
         return "time" if self.by_time.any() else "last"
 
-    def weigh(self, history: History) -> Weighed:
+    def weigh(self, history: History, judge: Callable[[Book, Ints, Ints], J]) -> Weighed[J]:
         runs = Runs(history.forecaster, history.question)
         forecaster, question = history.forecaster[runs.starts], history.question[runs.starts]
         stood = runs.sum(history.stood)
         share = self._shares(history, runs, np.where(self.by_time.take(question), stood, 0))
 
-        judged = Judged(self.book, history.rows, history.question)
+        judged = judge(self.book, history.rows, history.question)
         clusters = Runs(forecaster, self.book.questions.cluster.take(question))
         weight = clusters.spread(1 / clusters.sizes)
         return Weighed(
             history=history,
             judged=judged,
+            runs=runs,
+            share=share,
             weight=share * runs.spread(weight),
-            answers=Answers(forecaster, question, weight, runs.sum(share * judged.brier)),
+            answers=Answers(forecaster, question, weight, runs.sum(share * judged.score)),
             clusters=clusters,
             coverage=ratio(stood, self._life.take(question)),
         )

@@ -10,6 +10,14 @@ import polars as pl
 
 from brierbook.model.columns import Bools, Labels, Ragged
 
+INTERVAL_SIGN = r"(?i)^\s*[\d.,]+ ?%.*\d.* (and|to) .*\d"
+"""Tells an interval in words from a probability."""
+_INTERVAL = re.compile(
+    r"(\d+(?:[.,]\d+)?) ?% ?(?:(?:sure|ci|interval):? )?(?:between |from )?"
+    r"(.+?) (?:and|to) (.+?)\.?",
+    re.IGNORECASE,
+)
+
 
 def read_names(text: str) -> list[str]:
     """Read a list of names.
@@ -22,6 +30,21 @@ def read_names(text: str) -> list[str]:
         separator = next((sign for sign in "|;" if sign in text), ",")
         items = [item.strip(" '\"") for item in text.strip("[]").split(separator)]
     return [" ".join(str(item).split()) for item in items]
+
+
+def read_quantile_pairs(text: str) -> list[tuple[str, str]]:
+    """Return the levels and values in a cell, still as text, or nothing if it holds neither form.
+
+    >>> read_quantile_pairs("80% between 10 and 40"), read_quantile_pairs('{"0.5": 7}')
+    ([('10%', '10'), ('90%', '40')], [('0.5', '7')])
+    """
+    if match := _INTERVAL.fullmatch(" ".join(text[:300].split())):
+        tail = (100 - float(match[1].replace(",", "."))) / 2
+        return [(f"{tail:.9g}%", match[2]), (f"{100 - tail:.9g}%", match[3])]
+    pairs = _decoded(text)
+    return (
+        [(level, str(value)) for level, value in pairs.items()] if isinstance(pairs, dict) else []
+    )
 
 
 def read_number_lists(cells: Labels) -> tuple[Ragged, Bools]:

@@ -45,7 +45,9 @@ def read_numbers(column: pl.Series) -> tuple[Floats, Bools]:
     return numbers, signed
 
 
-def read_probabilities(column: pl.Series, scale: Scale | None, counted: Bools) -> Probabilities:
+def read_probabilities(
+    column: pl.Series, role: str, scale: Scale | None, counted: Bools
+) -> Probabilities:
     """Read a column on one scale, inferred from its `counted` rows unless it is given."""
     numbers, signed = read_numbers(column)
     notes: list[Note] = []
@@ -61,11 +63,11 @@ def read_probabilities(column: pl.Series, scale: Scale | None, counted: Bools) -
     def why(row: int) -> str:
         cell = as_text(column.slice(row, 1))[0]
         if cell is None or not cell.strip():
-            return "there is no probability"
+            return f"there is no {role}"
         if outside[row]:
             top = "100%" if scale == "percent" or signed[row] else "1"
-            return f"probability {cell.strip()} is outside 0 to {top}"
-        return f"probability {quote(cell)} is not a number"
+            return f"{role} {cell.strip()} is outside 0 to {top}"
+        return f"{role} {quote(cell)} is not a number"
 
     return Probabilities(numbers, why, notes)
 

@@ -45,7 +45,7 @@ def read_delimited(source: Source, known: Collection[str]) -> Table:
     reader = _Reader(source.name, delimiter, column_names(header or [], source.name))
     body = start + len("".join(head[:after]).encode())
     table = assemble(source.name, reader.pieces(source.data, body, line=after + 1))
-    table.broken = reader.broken
+    table.broken, table.delimiter = reader.broken, delimiter
     if any(line.strip() for line in head[:first]):
         table.notes.append(Note("header", f"The header is on line {first + 1}."))
     return table

@@ -32,6 +32,7 @@ class Table:
     """It is known to hold questions and no forecasts."""
     in_book: bool = False
     sheet: str | None = None
+    delimiter: str | None = None
 
 
 def spelt(header: str) -> str:

@@ -1,4 +1,4 @@
-"""Rank people who answered different questions, and say how far the ranking can be trusted."""
+"""Brier scores adjusted for which questions were answered, with their uncertainty."""
 
 from dataclasses import dataclass, replace
 
@@ -10,17 +10,14 @@ from brierbook.model.figures import Estimate, Rank
 from brierbook.model.parallel import in_parallel
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.difficulty import Fit
+from brierbook.scoring.intervals import bounded
+from brierbook.scoring.ranks import Field, ranks
 from brierbook.scoring.runs import Runs, map_blocks, ratio, sum_by
-from brierbook.scoring.scorecards import estimate
 from brierbook.scoring.weights import Answers
 
-# Adjusted scores closer than the solver's own error share a position.
-_TIE = 1e-9
 _NEGLIGIBLE = 1e-9
 # The residual when one of two forecasters is sure and wrong, and the other is right.
 _LARGE_MISS = 0.5
-# Rounding margins up by at most 2% lets a rank range be counted without visiting every pair.
-_MARGIN_STEP = np.log(1.02)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +31,9 @@ class _Noise:
     freedom: Floats
 
 
-def rank(
+def adjusted_scores(
     answers: Answers, cluster: Ints, rulebook: Rulebook
-) -> dict[int, tuple[Estimate | None, Rank | None]]:
+) -> dict[int, tuple[Estimate, Rank | None]]:
     """Return each forecaster's adjusted Brier score and rank, by their code.
 
     adjusted = the weighted mean of all scores + the forecaster's penalised effect. It is on the
@@ -59,20 +56,11 @@ def rank(
     # The additive fit can stray outside the Brier scale, and then the scale bounds nothing.
     low, high = np.where((value >= 0) & (value <= 1), np.clip([low, high], 0, 1), [low, high])
 
-    connected = np.bincount(fit.league)[fit.league] > 1
-    enough = connected & (np.rint(fit.clusters) >= rulebook.samples.minimum)
-    ranks: dict[int, Rank] = {}
-    for number, members in enumerate(_leagues(fit.league, np.flatnonzero(enough)), start=1):
-        # Each forecaster is tested against all the others, so the tests share the error rate.
-        tail = rulebook.intervals.tail / max(len(members) - 1, 1)
-        margin = scipy.special.stdtrit(noise.freedom[members], 1 - tail) * noise.of_gap[members]
-        places = zip(members, *_positions(value[members], effect[members], margin), strict=True)
-        for member, *place in places:
-            position, best, worst = map(int, place)
-            ranks[int(member)] = Rank(position, best, worst, of=len(members), league=number)
-
+    ranked = ranks(
+        Field(fit.league, fit.clusters, value, effect, noise.of_gap, noise.freedom), rulebook
+    )
     return {
-        int(code): (estimate(value[i], low[i], high[i], enough=enough[i]), ranks.get(i))
+        int(code): (bounded(value[i], low[i], high[i], enough=i in ranked), ranked.get(i))
         for i, code in enumerate(answers.forecaster[fit.people.starts])
     }
 
@@ -90,7 +78,7 @@ def _noise(fit: Fit, effect: Floats, answers: Answers, cluster: Ints) -> _Noise:
 
     def moments(block: slice) -> Floats:
         part = answers[block]
-        residual = part.brier - difficulty.take(part.question) - by_code.take(part.forecaster)
+        residual = part.score - difficulty.take(part.question) - by_code.take(part.forecaster)
         shared, in_cluster = part.weight < alone.take(part.question), cluster.take(part.question)
         runs = Runs(part.forecaster, in_cluster)
         errors, people = runs.sum(part.weight * residual), Runs(part.forecaster[runs.starts])
@@ -120,25 +108,3 @@ def _noise(fit: Fit, effect: Floats, answers: Answers, cluster: Ints) -> _Noise:
     return _Noise(
         np.sqrt(np.maximum(total, 0)), np.sqrt(ratio(variance, others)), np.fmax(shared, 1)
     )
-
-
-def _leagues(league: Ints, ranked: Ints) -> list[Ints]:
-    """Split the forecasters who get a rank by league, the largest first."""
-    ranked = ranked[np.argsort(league[ranked], kind="stable")]
-    leagues = np.split(ranked, Runs(league[ranked]).starts[1:]) if len(ranked) else []
-    return sorted(leagues, key=len, reverse=True)
-
-
-def _positions(value: Floats, effect: Floats, margin: Floats) -> tuple[Ints, Ints, Ints]:
-    """Return positions by `value`, and their bounds from the gaps in `effect` that are clear.
-
-    A gap is clear when it exceeds the root of the sum of the two squared margins.
-    """
-    position = 1 + np.searchsorted(np.sort(value), value - _TIE)
-    best, worst = np.ones(len(value), np.int64), np.full(len(value), len(value))
-    rounded = np.exp(np.ceil(np.log(np.maximum(margin, _NEGLIGIBLE)) / _MARGIN_STEP) * _MARGIN_STEP)
-    for level in np.unique(rounded):
-        rivals, gap = np.sort(effect[rounded == level]), np.hypot(rounded, level)
-        best += np.searchsorted(rivals, effect - gap)
-        worst -= len(rivals) - np.searchsorted(rivals, effect + gap, side="right")
-    return position, np.minimum(best, position), np.maximum(worst, position)

@@ -1,45 +1,28 @@
-"""Charts as inline SVG. Their colours are the light theme's, which the stylesheet remaps."""
+"""Charts of track records: a board, calibration, and the score over time."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import altair as alt
 import numpy as np
-import vl_convert
-from markupsafe import Markup, escape
 
 from brierbook.model.figures import CalibrationBin, Estimate
-from brierbook.model.wording import shorten
-from brierbook.reports.escaping import printable
+from brierbook.reports.charts.style import (
+    ACCENT,
+    CONTRAST,
+    MUTED,
+    NARROW,
+    ROW,
+    WIDE,
+    chart,
+    row_axis,
+    row_key,
+    time_axis,
+)
 from brierbook.scoring.portraits import Trend
 
-TEXT, MUTED, LINE, ACCENT, CONTRAST = "#1b1f24", "#57606a", "#e1e5ea", "#0b62a4", "#b34700"
-WIDE, NARROW = 820, 340
-_FONT = "Helvetica, Arial, sans-serif"
-_ROW = 26
 MOST_DOTS = 300
-_CONFIG = {
-    "background": None,
-    "font": _FONT,
-    "padding": 4,
-    "view": {"stroke": None},
-    "aria": False,
-    "axis": {
-        "labelColor": MUTED,
-        "labelFontSize": 12,
-        "titleColor": MUTED,
-        "titleFontSize": 12,
-        "titleFontWeight": "normal",
-        "titlePadding": 8,
-        "gridColor": LINE,
-        "domain": False,
-        "ticks": False,
-        "labelPadding": 6,
-    },
-    "text": {"fontSize": 12, "color": MUTED},
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,13 +33,6 @@ class Dot:
     estimate: Estimate
 
 
-def svg(chart: alt.TopLevelMixin, label: str) -> Markup:
-    spec = chart.to_dict(validate=False) | {"config": _CONFIG}
-    drawing = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-    opening = f'<svg role="img" aria-label="{escape(printable(label))}" '
-    return Markup(re.sub(r"<svg ", lambda _: opening, drawing, count=1))
-
-
 def board(
     dots: Sequence[Dot], axis: str, reference: tuple[float, str], width: int
 ) -> alt.TopLevelMixin:
@@ -64,20 +40,16 @@ def board(
     letters = 30 if width == WIDE else 15
     rows = [
         {
-            # The place keeps two names apart that are the same once shortened.
-            "row": f"{place:04}{printable(shorten(dot.label, letters))}",
+            "row": row_key(place, dot.label, letters),
             "value": dot.estimate.value,
             "low": dot.estimate.low,
             "high": dot.estimate.high,
         }
         for place, dot in enumerate(dots)
     ]
-    names = alt.Axis(
-        labelExpr="slice(datum.label, 4)", labelColor=TEXT, labelFontSize=13, grid=True
-    )
-    base = _chart(rows).encode(y=alt.Y("row:N", title=None, axis=names))
+    base = chart(rows).encode(y=row_axis())
     scale, ticks = alt.Scale(zero=False, padding=12), alt.Axis(tickCount=width // 110, title=axis)
-    line = _chart([{"value": reference[0], "label": reference[1]}]).encode(x="value:Q")
+    line = chart([{"value": reference[0], "label": reference[1]}]).encode(x="value:Q")
     return alt.layer(
         line.mark_rule(color=MUTED, strokeDash=[4, 4]),
         line.mark_text(baseline="bottom", align="right", dx=8, dy=-4).encode(
@@ -87,7 +59,7 @@ def board(
             x=alt.X("low:Q", scale=scale, axis=ticks), x2="high:Q"
         ),
         base.mark_circle(color=ACCENT, size=90, opacity=1).encode(x="value:Q"),
-    ).properties(width=width, height=_ROW * len(rows), autosize="fit-x")
+    ).properties(width=width, height=ROW * len(rows), autosize="fit-x")
 
 
 def calibration(bins: Sequence[CalibrationBin]) -> alt.TopLevelMixin:
@@ -103,8 +75,8 @@ def calibration(bins: Sequence[CalibrationBin]) -> alt.TopLevelMixin:
     shares: dict[str, Any] = {"format": "%", "values": [0, 0.2, 0.4, 0.6, 0.8, 1]}
     x = alt.X("forecast:Q", scale=unit, axis=alt.Axis(title=None, **shares))
     y_axis = alt.Axis(title="How often it happened", **shares)
-    points = _chart(rows).encode(x=x)
-    diagonal = _chart([{"forecast": end, "observed": end} for end in (0, 1)]).encode(x=x)
+    points = chart(rows).encode(x=x)
+    diagonal = chart([{"forecast": end, "observed": end} for end in (0, 1)]).encode(x=x)
     bounds = {"y": alt.Y("low:Q", scale=unit, axis=y_axis), "y2": "high:Q"}
     curve = alt.layer(
         points.mark_area(color=ACCENT, opacity=0.14).encode(**bounds),
@@ -113,7 +85,7 @@ def calibration(bins: Sequence[CalibrationBin]) -> alt.TopLevelMixin:
         points.mark_circle(color=ACCENT, size=60, opacity=1).encode(y="observed:Q"),
     ).properties(width=side, height=side)
     histogram = (
-        _chart(rows)
+        chart(rows)
         .mark_rect(color=MUTED, opacity=0.55, xOffset=1, x2Offset=-1)
         .encode(
             x=alt.X(
@@ -145,19 +117,18 @@ def trend(scores: Trend, width: int) -> alt.TopLevelMixin:
     rows = [
         dict(zip(("at", "score", "mean"), row, strict=True)) for row in zip(*columns, strict=True)
     ]
-    ticks = width // 90
     if scores.when is None:
-        axis = alt.Axis(title="Question, in the order of the input", tickCount=ticks, tickMinStep=1)
+        axis = alt.Axis(
+            title="Question, in the order of the input", tickCount=width // 90, tickMinStep=1
+        )
         x = alt.X("at:Q", axis=axis, scale=alt.Scale(nice=False, zero=False, padding=6))
     else:
-        days = (scores.when[-1] - scores.when[0]) / 86_400
-        axis = alt.Axis(title=None, tickCount=ticks, format="%b %Y" if days > 300 else "%-d %b")
-        x = alt.X("at:T", axis=axis, scale=alt.Scale(type="utc", padding=6))
+        x = time_axis(scores.when[-1] - scores.when[0], width)
     # A square-root scale spreads out the low scores, where most of them lie.
     scale = alt.Scale(type="sqrt", domain=[0, 1])
     y_axis = alt.Axis(title="Brier score", values=[0, 0.01, 0.05, 0.1, 0.25, 0.5, 1], format=".2~f")
-    base = _chart(rows).encode(x=x)
-    even = _chart([{"score": scores.even_odds}]).encode(y="score:Q")
+    base = chart(rows).encode(x=x)
+    even = chart([{"score": scores.even_odds}]).encode(y="score:Q")
     return alt.layer(
         base.mark_circle(color=MUTED, size=22, opacity=0.35).encode(
             y=alt.Y("score:Q", scale=scale, axis=y_axis)
@@ -168,7 +139,3 @@ def trend(scores: Trend, width: int) -> alt.TopLevelMixin:
         ),
         base.mark_line(color=ACCENT, strokeWidth=2.5).encode(y="mean:Q"),
     ).properties(width=width, height=356 if width > NARROW else 240, autosize="fit-x")
-
-
-def _chart(rows: list[dict[str, Any]]) -> alt.Chart:
-    return alt.Chart({"values": rows})

@@ -1,0 +1,1 @@
+"""Charts as Altair definitions, and their rendering as inline SVG."""

@@ -1,0 +1,134 @@
+"""Boards of time-averaged scores, in words and as tables."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from brierbook.model.figures import Board, BoardName
+from brierbook.model.wording import count, listing, shorten
+from brierbook.reports.grids import BOARD_ROWS, Column, Grid, cells, filled, first_of
+from brierbook.reports.numerals import ABSENT, confidence, percent, quantity, score, span, value
+from brierbook.rules.rulebook import Rulebook
+
+
+def title(name: BoardName, rulebook: Rulebook) -> str:
+    spot = "spot " if rulebook.boards.spot else ""
+    return {
+        "baseline": f"{spot}Baseline total",
+        "peer": f"{spot}Peer average",
+        "peer-legacy": f"legacy {spot}Peer average",
+        "tournament": f"tournament total of {rulebook.tournament.score.replace('_', ' ')} scores",
+        "relative": "Relative total",
+        "writing": "question-writing h-index",
+    }[name]
+
+
+def meaning(name: BoardName, rulebook: Rulebook) -> str:
+    rules = rulebook.boards
+    if name == "peer" and not rules.coverage_weighting:
+        name = "peer-legacy"
+    peer = "Peer scores measure against the others on the same questions, so 0 is level with them."
+    return {
+        "baseline": "Baseline scores measure against even odds, which earn 0. Being sure and right "
+        "for all of a yes/no question's life earns 100.",
+        "peer": f"{peer} Their sum is divided by the coverage, or by {rules.coverage_floor:g} if "
+        "that is more, so that a lucky few cannot win.",
+        "peer-legacy": f"{peer} Their sum is divided by the number of questions, or by "
+        f"{rules.question_floor:g} if that is more.",
+        "tournament": "Prizes follow the square of each positive total.",
+        "relative": "Relative scores measure against the recency-weighted median, so 0 is level "
+        "with it. The take, e to the total times the share of all coverage, sets rank and prize.",
+        "writing": "An index of h means h questions that each drew "
+        f"{rulebook.medals.forecasters_per_point} × h forecasters.",
+    }[name]
+
+
+def writer(name: BoardName) -> Callable[[float | None], str]:
+    places = 2 if name in ("relative", "writing", "peer", "peer-legacy") else 1
+    return lambda number: ABSENT if number is None else f"{number:z,.{places}f}"
+
+
+def summary(board: Board, rulebook: Rulebook) -> str:
+    ranked = [standing for standing in board.standings if standing.rank]
+    what, write = title(board.name, rulebook), writer(board.name)
+    if not ranked:
+        needs = "an author column" if board.name == "writing" else "a scored forecast in the pool"
+        return f"Nobody has a {what} to rank yet: that takes {needs}."
+    first = [shorten(standing.name, 70) for standing in ranked if standing.rank == 1]
+    leader, rest = ranked[0], ranked[len(first) :]
+    bounds = span(leader.score, write, always_to=True)
+    lead = (
+        "stands alone"
+        if len(ranked) == 1
+        else f"{'leads' if len(first) == 1 else 'jointly lead'} a field of {len(ranked):,}"
+    )
+    text = (
+        f"{listing(first, most=3)} {lead}, with a {what} of {write(leader.score.value)}"
+        f"{f' ({confidence(rulebook)} interval {bounds})' if bounds else ''} on "
+        f"{count(leader.n, 'question')}. Higher is better."
+    )
+    if not rest or board.name == "writing":
+        return text
+    if leader.score.low is None:
+        return f"{text} That is too few questions to say how much of it is luck."
+    close = sum(other.score.high is None or other.score.high >= leader.score.low for other in rest)
+    return f"{text} The lead over {count(close, 'other')} may be luck." if close else text
+
+
+def grid(board: Board, rulebook: Rulebook, *, most: int = BOARD_ROWS) -> Grid:
+    shown, write = board.standings[:most], writer(board.name)
+    takes = [
+        score(standing.take)
+        if board.name == "relative" and (standing.take or 0) < 1e4
+        else quantity(standing.take)
+        for standing in shown
+    ]
+    columns = [
+        Column("Rank", cells(shown, lambda s: str(s.rank or ABSENT))),
+        Column("", cells(shown, lambda s: s.medal or ""), "aside"),
+        Column(
+            "Author" if board.name == "writing" else "Forecaster", [s.name for s in shown], "name"
+        ),
+        Column("Score", cells(shown, lambda s: value(s.score, write))),
+        Column(
+            f"{confidence(rulebook)} interval",
+            cells(shown, lambda s: span(s.score, write, always_to=True)),
+            "aside",
+        ),
+        Column("n", cells(shown, lambda s: f"{s.n:,}")),
+        Column(
+            "Coverage",
+            cells(shown, lambda s: "" if s.coverage is None else f"{s.coverage:,.1f}"),
+            spare=True,
+        ),
+        Column("Take", takes if board.name == "relative" else []),
+        Column("Share", cells(shown, lambda s: percent(s.prize_share))),
+        Column("Prize", cells(shown, lambda s: "" if s.prize is None else f"{s.prize:,.2f}")),
+    ]
+    what = title(board.name, rulebook)
+    caption = meaning(board.name, rulebook)
+    if board.name != "writing":
+        caption += " Coverage adds up the share of each question's life with a forecast standing."
+    return Grid(
+        filled(columns), what[0].upper() + what[1:], caption + first_of(len(board.standings), most)
+    )
+
+
+def details_grid(details: pl.DataFrame) -> Grid:
+    shown, points = details.head(BOARD_ROWS), writer("baseline")
+    columns = [
+        Column("Question", shown["question"].to_list(), "name"),
+        Column("Forecaster", shown["forecaster"].to_list(), "name"),
+        Column("Brier", cells(shown["brier"], score)),
+        Column("Baseline", cells(shown["baseline"], points)),
+        Column("Peer", cells(shown["peer"], points)),
+        Column(
+            "", cells(shown["had_peers"], lambda had: "no peers" if had is False else ""), "aside"
+        ),
+        Column("Coverage", cells(shown["coverage"], percent)),
+        Column("WIS", cells(shown["wis"], quantity)),
+        Column("CRPS", cells(shown["crps"], quantity), spare=True),
+        Column("Relative", cells(shown["relative"], writer("relative")), spare=True),
+        Column("Spot Peer", cells(shown["spot_peer"], points), spare=True),
+    ]
+    return Grid(filled(columns), "Question by question", first_of(len(details), BOARD_ROWS).strip())

@@ -1,0 +1,104 @@
+"""What was believed about one question, and when."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierbook.model.book import Kind
+from brierbook.model.columns import Floats, Ints
+from brierbook.rules.rulebook import Method
+from brierbook.scoring.distributions import Axes, quantiles_of
+from brierbook.scoring.scorer import Scorer
+from brierbook.scoring.timed.aggregates import all_consensuses
+from brierbook.scoring.timed.timeline import Timeline, Timelines
+
+FAN_LEVELS = np.array([0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95])
+
+
+@dataclass(frozen=True, slots=True)
+class Steps:
+    """Values that each held for a stretch of time. The times are NaN on an undated question."""
+
+    start: Floats
+    end: Floats
+    forecasters: Ints
+    values: Floats
+    """A column for yes, for each option, or for each of `FAN_LEVELS`."""
+
+
+class Story:
+    """One question, resolved or not, without any consensus that is being scored."""
+
+    def __init__(self, scorer: Scorer, question: int) -> None:
+        selection, forecasts = scorer.selection, scorer.book.forecasts
+        self._scorer, self.question = scorer, question
+        self.kind = Kind(scorer.book.questions.kind[question])
+        mine = (forecasts.question == question) & (forecasts.forecaster.codes < scorer.people)
+        counted = mine & selection.existing & ~selection.late
+        self._timelines = Timelines(selection, counted, scorer.rulebook.timed)
+        lives = self._timelines.lives
+        self.timed = bool(lives.timed[question])
+        self.stops_at = float(lives.stops[question])
+        self.outcome = float(
+            scorer.book.questions.outcome[question] if selection.resolved[question] else np.nan
+        )
+        self._seen_until = (
+            min(self.stops_at, selection.now) if np.isnan(self.outcome) else self.stops_at
+        )
+        self._timeline: Timeline | None = next(iter(self._timelines.each(lambda t, _: t)), None)
+
+    def consensus(self, method: Method = "recency", *, most: int | None = None) -> Steps | None:
+        """Return the consensus over time, thinned to `most` steps, or `None` without a pool."""
+        questions = self._scorer.book.questions
+        if not questions.has_log_score[self.question]:
+            return None
+        for found in all_consensuses(self._timelines, method, self._scorer.rulebook, most=most):
+            values = found.values
+            if self.kind >= Kind.NUMERIC:
+                axes = Axes.of(questions.ranges[np.full(len(values), self.question)])
+                discrete = np.full(len(values), self.kind == Kind.DISCRETE)
+                values = quantiles_of(axes, values, FAN_LEVELS, discrete=discrete)
+            return self._steps(found.start, found.until, found.forecasters, values)
+        return None
+
+    def probabilities(self, most: int) -> Steps | None:
+        """Return every forecast of yes, unless there are more than `most`."""
+        timeline = self._timeline
+        if timeline is None or self.kind != Kind.BINARY or len(timeline) > most:
+            return None
+        said = self._scorer.book.forecasts.probability[timeline.rows]
+        return self._steps(
+            timeline.start, timeline.end, np.ones(len(said), np.int64), said[:, None]
+        )
+
+    def last_quantiles(self, most: int) -> dict[str, Floats]:
+        """Return each one's last forecast at `FAN_LEVELS`, with NaN beyond what they stated."""
+        if self._timeline is None or self.kind < Kind.NUMERIC:
+            return {}
+        book, last = self._scorer.book, self._timeline[self._timeline.answers().lasts[:most]]
+        measured = self._scorer.measure(book, last.rows, last.question)
+        return {
+            name: np.interp(FAN_LEVELS, measured.levels[i], measured.quantiles[i], np.nan, np.nan)
+            for i, name in enumerate(book.forecasts.forecaster.names.gather(last.forecaster))
+        }
+
+    def _steps(self, start: Floats, until: Floats, forecasters: Ints, values: Floats) -> Steps:
+        end = np.maximum(np.minimum(until, self._seen_until), start)
+        if not self.timed:
+            start = end = np.full(len(start), np.nan)
+        return Steps(start, end, forecasters, values)
+
+
+def most_forecast(scorer: Scorer, each: int) -> list[int]:
+    """Pick the most forecast of the scored questions that can be charted, numeric and not."""
+    selection, questions = scorer.selection, scorer.book.questions
+    forecasts = np.bincount(scorer.book.forecasts.question, minlength=len(questions))
+    ends = ~np.isnan(np.fmin(questions.closes_at, questions.known_at))
+    picked: list[int] = []
+    for family in (
+        ~questions.numeric & selection.dated & ends & (forecasts > 1),
+        questions.numeric,
+    ):
+        among = np.flatnonzero(family & selection.scored & (forecasts > 0))
+        picked += among[np.argsort(-forecasts[among], kind="stable")[:each]].tolist()
+    return picked

@@ -1,0 +1,1 @@
+"""Time-averaged log scores, consensus, boards and medals, after the method of Metaculus."""

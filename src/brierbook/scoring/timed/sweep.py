@@ -1,0 +1,125 @@
+"""Baseline and Peer scores, by one sweep through each question's events."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from brierbook.model.columns import Bools, Columnar, Floats, Ints, take
+from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.runs import Runs, ratio, stable_order
+from brierbook.scoring.timed.log_scores import LogScores
+from brierbook.scoring.timed.timeline import Lives, Timeline, Timelines
+
+# Running sums are kept in whole numbers, which add without error. A question's scores are then
+# the same to the last bit whatever else is in the book. This leaves room for values up to 128.
+_UNIT = 2.0**56
+
+
+@dataclass(frozen=True, slots=True)
+class TimedScores(Columnar):
+    """One row for each question and forecaster. Higher scores are better, and NaN is no score.
+
+    A time-averaged score is the integral of the momentary one over the time that a forecast
+    stood, divided by the scheduled life. Time with nothing standing scores 0.
+    """
+
+    question: Ints
+    forecaster: Ints
+    baseline: Floats
+    """Against a flat prior, which scores 0. See `LogScores.baseline`."""
+    peer: Floats
+    """c × (own ln p − the mean ln p of the other pool members standing), and 0 without any.
+    c is 100, or 50 on a range. The pool's scores sum to 0."""
+    spot_baseline: Floats
+    spot_peer: Floats
+    """The same two at the spot time alone."""
+    coverage: Floats
+    """The share of the scheduled life with a forecast standing, from 0 to 1."""
+    had_peers: Bools
+    in_pool: Bools
+    opted_out: Bools
+    """As declared with the first forecast. Later changes of mind do not count."""
+    floored: Bools
+
+
+def timed_scores(timelines: Timelines, rulebook: Rulebook) -> TimedScores:
+    size, book, lives = timelines.count_answers(), timelines.book, timelines.lives
+    kinds: list[Any] = [np.int32] * 2 + [np.float64] * 5 + [np.bool_] * 4
+    scores = TimedScores(*(np.empty(size, kind) for kind in kinds))
+
+    def score(timeline: Timeline, place: slice) -> None:
+        logs = LogScores(book, timeline.rows, timeline.question, rulebook)
+        questions, answers = Runs(timeline.question), timeline.answers()
+        share = (timeline.end - timeline.start) / lives.length.take(timeline.question)
+        lead, had_peers = _lead_over_time(timeline, questions, logs.log, lives)
+        spot = lives.spot.take(timeline.question)
+        stands = (timeline.start <= spot) & (spot < timeline.until)
+        spot_lead = _lead_at_spot(timeline, questions, logs.log, stands)
+
+        coverage = answers.sum(share)
+        if_covered = np.where(coverage > 0, 1, np.nan)
+        if_spotted = np.where(answers.sum(stands) > 0, 1, np.nan)
+        scores[place] = TimedScores(
+            question=timeline.question.take(answers.starts),
+            forecaster=timeline.forecaster.take(answers.starts),
+            baseline=answers.sum(logs.baseline * share) * if_covered,
+            peer=answers.sum(logs.points * lead) * if_covered,
+            spot_baseline=answers.sum(logs.baseline * stands) * if_spotted,
+            spot_peer=answers.sum(logs.points * spot_lead) * if_spotted,
+            coverage=coverage,
+            had_peers=answers.sum(had_peers) > 0,
+            in_pool=answers.sum(timeline.in_pool) > 0,
+            opted_out=take(book.forecasts.opted_out, timeline.rows.take(answers.starts)),
+            floored=answers.sum(logs.floored & ((share > 0) | stands)) > 0,
+        )
+
+    timelines.each(score)
+    return scores
+
+
+def _lead_over_time(
+    timeline: Timeline, questions: Runs, log: Floats, lives: Lives
+) -> tuple[Floats, Bools]:
+    """Integrate each forecast's lead in ln p over the others, and tell whether there were any.
+
+    With n pool members standing whose logs sum to S, a member leads by (n ln p − S) / (n − 1) and
+    an outsider by (n ln p − S) / n. Both are linear in ln p, so two running integrals serve all.
+    """
+    size, which = len(timeline), np.tile(questions.ids(), 2)
+    times = np.concatenate([timeline.start, timeline.end])
+    order = np.argsort(times)
+    if len(questions) > 1:
+        order = order.take(stable_order(which.take(order)))
+    place = np.empty(2 * size, np.int64)
+    place[order] = np.arange(2 * size)
+
+    unit = _UNIT / 2 ** np.ceil(np.log2(questions.sizes))
+    member = timeline.in_pool.astype(np.int64)
+    whole_log = np.rint(log * questions.spread(unit)).astype(np.int64) * member
+    n = np.concatenate([member, -member]).take(order).cumsum()
+    total = np.concatenate([whole_log, -whole_log]).take(order).cumsum()
+    total = total / np.repeat(unit, 2 * questions.sizes)
+    # Nobody stands between one question and the next, so the jump in time there counts for nothing.
+    length = np.repeat(lives.length.take(timeline.question[questions.starts]), 2 * questions.sizes)
+    elapsed = np.diff(times.take(order), append=0) / length
+
+    def integral(rate: Floats) -> Floats:
+        steps = (rate * _UNIT).astype(np.int64)
+        before = steps.cumsum() - steps  # It may wrap round, which differences do not mind.
+        return np.asarray((before.take(place[size:]) - before.take(place[:size])) / _UNIT)
+
+    lead, had_peers = np.zeros(size), np.zeros(size, np.bool_)
+    for who, others in ((timeline.in_pool, n - 1), (~timeline.in_pool, n)):
+        if who.any():
+            each = ratio(elapsed, others, 0)
+            own_weight = integral(n * each)
+            np.copyto(lead, log * own_weight - integral(total * each), where=who)
+            np.copyto(had_peers, own_weight > 0, where=who)
+    return lead, had_peers
+
+
+def _lead_at_spot(timeline: Timeline, questions: Runs, log: Floats, stands: Bools) -> Floats:
+    member = stands & timeline.in_pool
+    n, total = (questions.spread(questions.sum(values)) for values in (member, log * member))
+    return ratio(n * log - total, n - member, 0) * stands
