@@ -49,3 +49,47 @@ def _forecast(random, question, people):
     else:
         forecast["probability"] = random.choice([0, 0.1, 0.3, 0.5, 0.7, 1, random.random()])
     return forecast
+
+
+def timed_book(seed, **sizes):
+    """Return a random book whose questions all have a life, with one person outside the pool."""
+    book = random_book(seed, **{"people": 6, "questions": 6, **sizes})
+    for number, question in enumerate(book["questions"]):
+        question.setdefault("opens_at", day(1))
+        question.setdefault("closes_at", day(10))
+        question["spot_at"] = day([2, 4, 7, 11][number % 4])
+    for forecast in book["forecasts"]:
+        forecast["in_pool"] = forecast["forecaster"] != "person 0"
+    return book
+
+
+def one_question(*forecasts, **question):
+    """Return a ten-day yes question, with each forecast as (who, day, said, more fields)."""
+    asked = {
+        "question": "q",
+        "outcome": "yes",
+        "opens_at": day(0),
+        "closes_at": day(10),
+        **question,
+    }
+    field = (
+        "probabilities" if "options" in asked else "cdf" if "range_min" in asked else "probability"
+    )
+    rows = [
+        {
+            "forecaster": who,
+            "question": asked["question"],
+            "made_at": day(when),
+            field: said,
+            **dict(*more),
+        }
+        for who, when, said, *more in forecasts
+    ]
+    return {"questions": [asked], "forecasts": rows}
+
+
+def joined(books):
+    books = list(books)
+    return {
+        part: [row for book in books for row in book[part]] for part in ("questions", "forecasts")
+    }

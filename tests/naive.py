@@ -1,8 +1,12 @@
 """Slow, obvious twins of the scorer, written straight from the definitions."""
 
+import math
+import statistics
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import accumulate
+from operator import itemgetter
 
 import numpy as np
 
@@ -86,9 +90,16 @@ def distribution(forecast):
     return forecast.get("probabilities") or [forecast["probability"], 1 - forecast["probability"]]
 
 
+def took_part(forecasts, question):
+    last, opens = forecasts[-1], question.get("opens_at", day(-99))
+    return last["made_at"] >= opens or last.get("ends_at", day(99)) > opens
+
+
 def counted(book, rule=None):
     """Return each forecaster's forecasts with their weights, which sum to 1 in each cluster."""
     questions, found = revisions(book)
+    if rule in (None, "time"):
+        found = {key: made for key, made in found.items() if took_part(made, questions[key[1]])}
     records = defaultdict(list)
     for (name, key), forecasts in found.items():
         question = questions[key]
@@ -125,3 +136,71 @@ def adjusted(records, penalty):
     effects = np.linalg.lstsq(design, target)[0]
     mean = np.average([brier for *_, brier in rows], weights=[weight for *_, weight, _ in rows])
     return {name: mean + effects[place] for place, name in enumerate(records)}
+
+
+def weighted_median(values, weights):
+    pairs, half = sorted(zip(values, weights, strict=True)), sum(weights) / 2
+    running = list(accumulate(weight for _, weight in pairs))
+    lower = next(value for (value, _), total in zip(pairs, running, strict=True) if total >= half)
+    upper = next(value for (value, _), total in zip(pairs, running, strict=True) if total > half)
+    return (lower + upper) / 2
+
+
+def consensus(forecasts, method):
+    """Blend standing forecasts, which are in the order in which they were made."""
+    n, lists = len(forecasts), [distribution(forecast) for forecast in forecasts]
+    columns = list(zip(*lists, strict=True))
+    if method == "geometric":
+        means = [statistics.geometric_mean(max(p, 0.001) for p in column) for column in columns]
+        return [mean / sum(means) for mean in means]
+    recency = method == "recency" and n >= 3
+    weights = [math.exp(i**0.5 - n**0.5) if recency else 1 for i in range(1, n + 1)]
+    medians = [weighted_median(column, weights) for column in columns]
+    if "probability" in forecasts[0]:
+        return medians
+    excess = [median - 0.001 for median in medians]
+    return [0.001 + (1 - 0.001 * len(excess)) * part / sum(excess) for part in excess]
+
+
+def timed_scores(book, method=None):
+    """Walk through each question day by day. With a method, score only that consensus."""
+    questions, found = revisions(book)
+    order = {
+        id(f): place for place, f in enumerate(sorted(book["forecasts"], key=itemgetter("made_at")))
+    }
+    scores = defaultdict(lambda: defaultdict(float))
+    for key, question in questions.items():
+        people = {name: forecasts for (name, asked), forecasts in found.items() if asked == key}
+        options = question.get("options", ["yes", "no"])
+        days = list(days_of(book, question)) if people else []
+        life = (question["closes_at"] - question["opens_at"]).days
+
+        def log(probabilities, options=options, question=question):
+            return math.log(max(probabilities[options.index(question["outcome"])], 0.001))
+
+        for moment, is_spot in [
+            *((d, False) for d in days),
+            (min(question["spot_at"], stops_at(question)), True),
+        ]:
+            now = {
+                name: f for name, forecasts in people.items() if (f := standing(forecasts, moment))
+            }
+            pool = sorted(
+                (f for f in now.values() if f.get("in_pool", True)), key=lambda f: order[id(f)]
+            )
+            if method:
+                now = {method: {"probabilities": consensus(pool, method)}} if pool else {}
+            for name, forecast in now.items():
+                own, row = log(distribution(forecast)), scores[name, key]
+                others = [log(distribution(other)) for other in pool if other is not forecast]
+                baseline = 100 * (own + math.log(len(options))) / math.log(len(options))
+                peer = 100 * (own - statistics.fmean(others)) if others else 0
+                if is_spot:
+                    row.update(spot_baseline=baseline, spot_peer=peer)
+                    continue
+                row["baseline"] += baseline / life
+                row["peer"] += peer / life
+                row["coverage"] += 1 / life
+                lead = own - log(consensus(pool, "recency")) if pool else 0
+                row["relative"] += lead / math.log(2) / len(days)
+    return scores

@@ -268,7 +268,7 @@ def test_an_unlisted_winner_falls_to_the_catch_all(file):
 
 def test_an_unreadable_close_lets_no_forecast_through(file):
     path = file("question,p,due,outcome\nq,0.5,31st Febuary,yes\nq,1,,\nr,0.5,,no")
-    assert reasons(brierbook.score(path))[3] == "the question's closes_at is not a date"
+    assert reasons(brierbook.score(path))[3] == "the question's closes_at cannot be read"
 
 
 def test_a_forecaster_may_be_called_mean(file):

@@ -24,7 +24,7 @@ def test_the_report_is_whole_offline_and_fits_the_screen(browser, example, width
     page.goto(path.as_uri())
 
     assert requests == [path.as_uri()]
-    assert page.locator("figure svg:visible").count() == 3
+    assert page.locator("figure svg:visible").count() == 4
     text = page.inner_text("body")
     for part in (
         scores.summary,

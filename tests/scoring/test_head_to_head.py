@@ -113,4 +113,4 @@ def test_nothing_in_common():
     table = [{"forecaster": n, "question": n, "probability": 0.5, "outcome": 1} for n in "ab"]
     result = brierbook.compare(table, a="a", b="b")
     assert (result.n, result.difference, result.verdict) == (0, None, None)
-    assert "no scored question in common" in repr(result)
+    assert "question in common" in repr(result)

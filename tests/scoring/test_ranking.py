@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 import brierbook
-from brierbook.scoring.ranking import _positions
+from brierbook.scoring.ranks import positions
 from tests import naive
 from tests.books import random_book
 
@@ -102,7 +102,7 @@ def test_one_shared_question_cannot_order_two_groups():
 def test_rank_ranges_match_a_count_over_all_pairs(seed):
     random = np.random.default_rng(seed)
     effect, margin = random.normal(size=60), random.uniform(0.05, 1, 60)
-    _, best, worst = _positions(effect, effect, margin)
+    _, best, worst = positions(effect, effect, margin)
 
     def clear(factor):
         return effect[:, None] - effect > factor * np.hypot(margin[:, None], margin)

@@ -116,7 +116,7 @@ def test_coverage_equals_a_walk_by_days(seed):
             "closes_at" in question
             and (question["closes_at"] - naive.opens_at(book, question)).days
         )
-        if life:
+        if life and naive.took_part(forecasts, question):
             walk = [naive.standing(forecasts, moment) for moment in naive.days_of(book, question)]
             covered[name].append(sum(map(bool, walk)) / life)
     scores = brierbook.score(book)
