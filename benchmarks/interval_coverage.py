@@ -81,6 +81,24 @@ def ranking_coverage(
     return tuple(100 * float(np.mean(shares)) for shares in (held, placed, led, widths))
 
 
+def board_coverage(spread: float, n: int, random: np.random.Generator) -> list[float]:
+    """Return the coverage of the intervals on Baseline and Peer totals, in a field of eight."""
+    world = World.of(spread, np.linspace(0.3, 2.3, 8), random)
+    logs = 100 * np.log(np.maximum(np.where(world.happened, world.said, 1 - world.said), 0.001))
+    each = logs.mean(axis=1)
+    truths = (n * (100 + each / np.log(2)), n * (each - each.mean()) * 8 / 7)
+    held: tuple[list[bool], list[bool]] = ([], [])
+    for _ in range(300):
+        who, asked = (
+            np.repeat(np.arange(8), n),
+            np.tile(random.choice(POPULATION, n, replace=False), 8),
+        )
+        boards = brierbook.score(world.sample(who, asked), boards=["baseline", "tournament"]).boards
+        for board, truth, found in zip(boards, truths, held, strict=True):
+            found += [s.score.low <= truth[int(s.name)] <= s.score.high for s in board.standings]
+    return [100 * float(np.mean(found)) for found in held]
+
+
 def steady_equals(n: int, random: np.random.Generator) -> float:
     """Return the coverage of rank ranges for equals whose gap closes only on a rare event."""
     held = []
@@ -134,4 +152,7 @@ if __name__ == "__main__":
             report("  adjusted intervals", held, least=93)
             report("  rank ranges", placed, least=93)
             report("  the leader's rank range", led, least=93)
+        for n in (10, 100):
+            baseline, peer = board_coverage(spread, n, random)
+            print(f"  board intervals, n = {n}: Baseline {baseline:.2f}, Peer {peer:.2f}")
         report("false verdicts", false_verdicts(spread, random), most=5)

@@ -11,7 +11,14 @@ from brierbook.model.book import on_the_day
 from brierbook.model.columns import Bools, Columnar, Floats, Ints, constant, is_absent, take
 from brierbook.model.parallel import in_parallel, stretches
 from brierbook.rules.rulebook import Rule
-from brierbook.scoring.runs import Runs, map_blocks, run_heads, sort_into_order, stable_order
+from brierbook.scoring.runs import (
+    Runs,
+    map_blocks,
+    order_within,
+    run_heads,
+    sort_into_order,
+    stable_order,
+)
 from brierbook.scoring.selection import Selection
 
 
@@ -92,11 +99,7 @@ def order_by_time(made_at: Floats, revises: Bools) -> Ints | None:
     """Sort each run of revisions by time, stably. Return `None` if they are in order already."""
     if not (revises[1:] & (made_at[1:] < made_at[:-1])).any():
         return None
-    order = np.arange(len(made_at))
-    revised = np.flatnonzero(revises | np.append(revises[1:], False))
-    by_time = np.unique(made_at[revised], return_inverse=True)[1]
-    order[revised] = revised[stable_order(np.cumsum(~revises[revised]) * len(revised) + by_time)]
-    return order
+    return order_within(np.cumsum(~revises, dtype=np.int32) - 1, np.nan_to_num(made_at))
 
 
 def standing_until(made_at: Floats, ends_at: Floats, revises: Bools) -> Floats:

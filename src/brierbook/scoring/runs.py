@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from brierbook.model.columns import Bools, Floats, Ints
+from brierbook.model.columns import Bools, Floats, Ints, take
 from brierbook.model.parallel import in_parallel, stretches
 
 _R = TypeVar("_R")
@@ -38,6 +38,29 @@ def sort_into_order(keys: Ints) -> Ints:
     keys.sort()
     keys &= (1 << index_bits) - 1
     return keys
+
+
+def order_within(groups: Ints, values: Floats) -> Ints:
+    """Return the stable order by group, and then by value. Groups are numbered from 0.
+
+    >>> order_within(np.array([1, 0, 1, 0]), np.array([0.5, 2.0, 0.25, -1.0])).tolist()
+    [3, 1, 2, 0]
+    """
+    # The values are sorted by as many of their leading bits as fit beside the group and the index.
+    bits = min(62 - len(values).bit_length() - int(groups.max()).bit_length(), 52)
+    lowest, spread = values.min(), np.ptp(values) or 1
+    keys = np.empty(len(values), np.int64)
+
+    def fill(part: slice) -> None:
+        steps = ((values[part] - lowest) / spread * (2**bits - 1)).astype(np.int64)
+        keys[part] = np.left_shift(groups[part], bits, dtype=np.int64) | steps
+
+    in_parallel(fill, stretches(len(keys)))
+    order = sort_into_order(keys)
+    ordered, group = take(values, order), take(groups, order)
+    if ((ordered[1:] < ordered[:-1]) & (group[1:] == group[:-1])).any():
+        return order[np.lexsort((ordered, group))]
+    return order
 
 
 def run_heads(*keys: NDArray[Any]) -> Bools:

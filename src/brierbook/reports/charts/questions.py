@@ -119,7 +119,7 @@ def fan(
     )
     layers = [
         base.mark_area(color=ACCENT, opacity=opacity, order=False).encode(
-            y=alt.Y(**values.channel(low, 5)), y2=high
+            y=alt.Y(**values.channel(low, 5)), y2=alt.Y2(field=high)
         )
         for low, high, opacity in _BANDS
     ]
@@ -150,7 +150,7 @@ def intervals(quantiles: Mapping[str, Floats], values: Values, width: int) -> al
     base, ticks = chart(rows).encode(y=row_axis()), width // 130
     layers = [
         base.mark_rule(color=ACCENT, opacity=opacity * 1.5, strokeWidth=12).encode(
-            x=alt.X(**values.channel(low, ticks)), x2=high
+            x=alt.X(**values.channel(low, ticks)), x2=alt.X2(field=high)
         )
         for low, high, opacity in _BANDS
     ]

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from brierbook.model.columns import Bools, Columnar, Floats, Ints, take
+from brierbook.model.parallel import in_parallel, stretches
 from brierbook.rules.rulebook import Rulebook
-from brierbook.scoring.runs import Runs, ratio, stable_order
+from brierbook.scoring.runs import Runs, order_within, ratio
 from brierbook.scoring.timed.log_scores import LogScores
 from brierbook.scoring.timed.timeline import Lives, Timeline, Timelines
 
@@ -86,36 +87,44 @@ def _lead_over_time(
     With n pool members standing whose logs sum to S, a member leads by (n ln p − S) / (n − 1) and
     an outsider by (n ln p − S) / n. Both are linear in ln p, so two running integrals serve all.
     """
-    size, which = len(timeline), np.tile(questions.ids(), 2)
-    times = np.concatenate([timeline.start, timeline.end])
-    order = np.argsort(times)
-    if len(questions) > 1:
-        order = order.take(stable_order(which.take(order)))
-    place = np.empty(2 * size, np.int64)
-    place[order] = np.arange(2 * size)
+    size, times = len(timeline), np.concatenate([timeline.start, timeline.end])
+    which = questions.ids().astype(np.int32)
+    order = order_within(np.tile(which, 2), times)
+    times, which = take(times, order), which.repeat(2)
+    place = np.empty(2 * size, np.int32)
+    place[order] = np.arange(2 * size, dtype=np.int32)
+
+    def standing(each: Ints) -> Ints:
+        """Return the sum of `each` over the forecasts that stand after every event."""
+        return take(np.concatenate([each, -each]), order).cumsum()
 
     unit = _UNIT / 2 ** np.ceil(np.log2(questions.sizes))
-    member = timeline.in_pool.astype(np.int64)
-    whole_log = np.rint(log * questions.spread(unit)).astype(np.int64) * member
-    n = np.concatenate([member, -member]).take(order).cumsum()
-    total = np.concatenate([whole_log, -whole_log]).take(order).cumsum()
-    total = total / np.repeat(unit, 2 * questions.sizes)
-    # Nobody stands between one question and the next, so the jump in time there counts for nothing.
-    length = np.repeat(lives.length.take(timeline.question[questions.starts]), 2 * questions.sizes)
-    elapsed = np.diff(times.take(order), append=0) / length
+    length = lives.length.take(timeline.question[questions.starts])
+    n = standing(timeline.in_pool.astype(np.int8))
+    total = standing(np.rint(log * questions.spread(unit)).astype(np.int64) * timeline.in_pool)
 
-    def integral(rate: Floats) -> Floats:
-        steps = (rate * _UNIT).astype(np.int64)
-        before = steps.cumsum() - steps  # It may wrap round, which differences do not mind.
-        return np.asarray((before.take(place[size:]) - before.take(place[:size])) / _UNIT)
+    def lead_of(*, members: bool) -> tuple[Floats, Bools]:
+        before = np.zeros((2, 2 * size), np.int64)
 
-    lead, had_peers = np.zeros(size), np.zeros(size, np.bool_)
-    for who, others in ((timeline.in_pool, n - 1), (~timeline.in_pool, n)):
-        if who.any():
-            each = ratio(elapsed, others, 0)
-            own_weight = integral(n * each)
-            np.copyto(lead, log * own_weight - integral(total * each), where=who)
-            np.copyto(had_peers, own_weight > 0, where=who)
+        def fill(part: slice) -> None:
+            # Nobody stands between one question and the next, so that jump counts for nothing.
+            after, asked = slice(part.start + 1, part.stop + 1), which[part]
+            each = ratio((times[after] - times[part]) / length.take(asked), n[part] - members, 0)
+            before[:, after] = n[part] * each * _UNIT, total[part] / unit.take(asked) * each * _UNIT
+
+        def integral(steps: Ints) -> Floats:
+            # The running sum may wrap round, which differences do not mind.
+            at = np.cumsum(steps, out=steps).take(place)
+            return np.asarray((at[size:] - at[:size]) / _UNIT)
+
+        in_parallel(fill, stretches(2 * size - 1))
+        own_weight, of_pool = in_parallel(integral, before)
+        return log * own_weight - of_pool, own_weight > 0
+
+    lead, had_peers = lead_of(members=True)
+    if not timeline.in_pool.all():
+        for found, outside in zip((lead, had_peers), lead_of(members=False), strict=True):
+            np.copyto(found, outside, where=~timeline.in_pool)
     return lead, had_peers
 
 
