@@ -67,6 +67,21 @@ def test_csv_has_a_row_for_each_forecaster_in_each_group(command, example):
     assert float(rows[0]["brier_low"]) == group.forecasters[0].brier.low
 
 
+def test_csv_holds_the_boards_or_the_details(command, example):
+    def rows(*flags):
+        return list(
+            csv.DictReader(io.StringIO(command("score", example, *flags, "--format", "csv").out))
+        )
+
+    standings, details = rows("--board", "baseline"), rows("--details")
+    leader = standings[0]
+    own = [float(row["baseline"]) for row in details if row["forecaster"] == leader["name"]]
+    assert (float(leader["score"]), int(leader["n"])) == approx((sum(own), len(own)))
+    assert command("score", example, "--board", "baseline").out.startswith(
+        f"{leader['name']} leads"
+    )
+
+
 def test_compare_in_every_format(command, example):
     line = ["compare", example, "--a", "careful", "--b", "Dart-thrower"]
     document = command(*line, "--format", "json").json
@@ -84,6 +99,9 @@ def test_compare_in_every_format(command, example):
         (["score", "{}", "--as-of", "soon"], "--as-of “soon” is not a time"),
         (["score", "{}", "--timezone", "Mars/Base"], "not a time zone"),
         (["score", "{}", "--rule", "best"], "--rule"),
+        (["score", "{}", "--board", "best"], "board must be baseline, peer"),
+        (["score", "{}", "--period", "last year"], "is not a period"),
+        (["score", "{}", "--chart", "q"], "Add --report"),
         (["score", "{}", "--rules", "none.toml"], "Cannot read the rulebook"),
         (["score", "{}", "--report", "{}"], "would overwrite"),
         (["score", "{}", "--report", "no/folder/r.html"], "there is no folder"),

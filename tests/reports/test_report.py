@@ -2,6 +2,7 @@ import pytest
 
 import brierbook
 from brierbook.formats.example import example_csv
+from tests.books import day, joined, one_question
 
 ATTACK = "</svg></title><img src=x onerror='document.title=1'><script>document.title=1</script>\"'"
 
@@ -76,3 +77,59 @@ def test_a_report_with_nothing_to_score_says_why(tmp_path):
     assert (
         "Nothing can be scored yet, with 1 question still open" in (tmp_path / "r.html").read_text()
     )
+
+
+def test_boards_histories_and_fans(browser, tmp_path):
+    said = [("a", 0, [0.1, 0.5, 0.9]), ("b", 3, [0.0, 0.2, 0.8])]
+    ends = {"buckets": 2, "open_lower": True, "open_upper": True}
+    book = joined(
+        [
+            one_question(
+                ("a", 0, 0.3), ("b", 2, 0.8, {"ends_at": day(4)}), question="plain", known_at=day(6)
+            ),
+            one_question(
+                ("a", 0, [0.5, None, 0.5]),
+                ("a", 4, [0.2, 0.7, 0.1]),
+                question="choice",
+                options=[ATTACK, "y", "Other"],
+                outcome="y",
+            ),
+            one_question(
+                *said,
+                question="log",
+                range_min=1,
+                range_max=100,
+                zero_point=0,
+                outcome="above_upper_bound",
+                **ends,
+            ),
+            one_question(
+                *said,
+                question="date",
+                type="date",
+                range_min=day(0),
+                range_max=day(90),
+                outcome=None,
+                **ends,
+            ),
+        ]
+    )
+    scores = brierbook.score(book, boards="relative", consensus="median")
+    scores.write_report(tmp_path / "r.html", charts=["plain", "choice", "log", "date"])
+    page = browser.new_page(viewport={"width": 360, "height": 800}, bypass_csp=True)
+    page.goto((tmp_path / "r.html").as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+
+    def drawn(label):
+        return page.locator(f'svg[aria-label*="{label}"]:visible').count()
+
+    assert [
+        drawn(name)
+        for name in ("Relative total", "Peer average", "Baseline total", "Tournament total")
+    ] == [1] * 4
+    assert [
+        drawn(name) for name in ("median's probability", "consensus over time", "last forecast")
+    ] == [2] * 3
+    assert "The outcome was above the upper bound." in page.inner_text("body")
+    assert page.locator("img, script").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
