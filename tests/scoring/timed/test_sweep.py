@@ -222,3 +222,8 @@ def test_the_catch_all_stands_in_while_some_lack_a_new_option():
     frame = brierbook.score(book).consensus_frame("q")
     assert frame["A", "B", "Other"].rows() == [approx((0.6, None, 0.4)), approx((0.4, None, 0.6))]
     assert of(book)["a"]["baseline"] == approx(100 * math.log2(0.8))
+
+
+def test_forecasts_with_only_the_catch_all_in_common():
+    book = one_question(("a", 0, [0.5, None, 0.5]), ("b", 0, [None, 0.5, 0.5]), options=["A", "B", "Other"], outcome="A")
+    assert of(book, consensus="median")["(median)"]["baseline"] == approx(100 * math.log(0.75, 3))

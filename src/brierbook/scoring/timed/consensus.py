@@ -117,6 +117,8 @@ class _Blend:
         """Blend the options that every standing forecast has. The rest go to the catch-all."""
         blended = np.full((len(weights), values.shape[1]), np.nan)
         patterns, which = np.unique(~(stands @ np.isnan(values)), axis=0, return_inverse=True)
+        # Where only the catch-all is common to all, a missing option has to count as 0.
+        patterns[patterns.sum(axis=1) < 2] = True
         for number, live in enumerate(patterns):
             folded = np.nan_to_num(values[:, live])
             folded[:, -1] += np.nansum(values[:, ~live], axis=1)
