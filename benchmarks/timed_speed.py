@@ -45,8 +45,8 @@ def synthetic_book(rows: int, questions: int) -> Book:
 
 
 def sweep(book: Book) -> None:
-    rulebook = default_rulebook()
-    scores = Tournament(select(book, rulebook, now=time.time()), rulebook).scores
+    rulebook, people = default_rulebook(), len(book.forecasts.forecaster.names)
+    scores = Tournament(select(book, rulebook, now=time.time()), rulebook, people).scores
     if not abs(np.nansum(scores.peer)) < 1e-4 < np.nanmax(scores.peer):
         raise SystemExit("The Peer scores do not sum to zero.")
 

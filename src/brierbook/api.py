@@ -92,6 +92,7 @@ def score(
         **job.common(
             *(caveats.about_board(scorer, cards) if not found or by else ()),
             *(caveats.about_timed_scores(scorer, found) if timed else ()),
+            *caveats.about_medals(scorer, found),
         ),
         question_counts=scorer.selection.counts,
         forecasters=cards,
@@ -126,10 +127,13 @@ def cdf(
     open_lower: bool = False,
     open_upper: bool = False,
     buckets: int | None = None,
+    decimal: Decimal | None = None,
+    timezone: str | tzinfo | None = None,
 ) -> list[float]:
     """Turn a few quantiles, or "80% between 10 and 40", into a valid CDF for a question.
 
-    The keywords are the question's columns. The CDF has a value at each edge of each bucket.
+    The keywords are the question's columns, and two of `score`'s for reading words. The CDF has a
+    value at each edge of each bucket.
 
     >>> [round(p, 2) for p in cdf({0.1: 10, 0.9: 30}, range_min=0, range_max=40, buckets=4)]
     [0.0, 0.1, 0.5, 0.9, 1.0]
@@ -141,8 +145,10 @@ def cdf(
         "range_max": range_max,
     }
     row |= {"zero_point": zero_point, "open_lower": open_lower, "open_upper": open_upper}
+    check_choice("decimal", decimal, get_args(Decimal))
+    how = ReadOptions(decimal=decimal, zone=_zone(timezone))
     try:
-        reading = read_book([{**row, "buckets": buckets, "outcome": None}], None, ReadOptions())
+        reading = read_book([{**row, "buckets": buckets, "outcome": None}], None, how)
     except UnusableRowsError as error:
         raise UnusableRowsError(f"Cannot make a CDF: {error.reasons[0]}.", error.reasons) from None
     return list(reading.book.forecasts.distribution[0].tolist())
@@ -197,7 +203,7 @@ def _prepare(
         sheets=_several(options.get("sheets")),
         keep=keep,
     )
-    as_of, period = options.get("as_of"), _period(options.get("period"))
+    as_of, period = options.get("as_of"), _period(options.get("period"), how.zone)
     if as_of is None:
         now = datetime.now(UTC).timestamp()
     else:
@@ -212,14 +218,18 @@ def _prepare(
     progress(f"Scoring {len(reading.book.forecasts):,} forecasts")
     rewind, due_only = as_of is not None, options.get("due_only", False)
     selection = select(
-        reading.book, rulebook, now=now, rewind=rewind, due_only=due_only, period=period
+        reading.book,
+        rulebook,
+        now=now,
+        zone=how.zone,
+        rewind=rewind,
+        due_only=due_only,
+        period=period,
     )
     moment = datetime.fromtimestamp(now, how.zone) if rewind else None
     by_horizon = "horizon" in keep and "horizon" not in reading.book.forecasts.attributes
     need_closes = due_only or by_horizon
-    return _Job(
-        reading, selection, Scorer(selection, rulebook, how.zone, consensus), moment, need_closes
-    )
+    return _Job(reading, selection, Scorer(selection, rulebook, consensus), moment, need_closes)
 
 
 def _several(names: str | Sequence[str] | None) -> Sequence[str]:
@@ -232,12 +242,13 @@ def _chosen(what: str, names: str | Sequence[str] | None, choices: Sequence[str]
     return list(_several(names))
 
 
-def _period(text: str | int | None) -> Period | None:
+def _period(text: str | int | None, zone: tzinfo) -> Period | None:
     if text is None:
         return None
-    if not (years := re.fullmatch(r"(\d{4})(?:[-–](\d{4}))?", str(text).strip())):
+    years = re.fullmatch(r"([1-8]\d{3})(?:[-–]([1-8]\d{3}))?", str(text).strip())
+    if not years or (years[2] or years[1]) < years[1]:
         raise UsageError(f"{quote(text)} is not a period. Write it like 2026 or 2025-2026.")
-    return Period(int(years[1]), int(years[2] or years[1]))
+    return Period(int(years[1]), int(years[2] or years[1]), zone)
 
 
 def _zone(name: str | tzinfo | None) -> tzinfo:

@@ -76,7 +76,7 @@ def test_csv_holds_the_boards_or_the_details(command, example):
     standings, details = rows("--board", "baseline"), rows("--details")
     leader = standings[0]
     own = [float(row["baseline"]) for row in details if row["forecaster"] == leader["name"]]
-    assert (float(leader["score"]), int(leader["n"])) == approx((sum(own), len(own)))
+    assert (float(leader["score"]), int(leader["questions"])) == approx((sum(own), len(own)))
     assert command("score", example, "--board", "baseline").out.startswith(
         f"{leader['name']} leads"
     )
@@ -101,6 +101,8 @@ def test_compare_in_every_format(command, example):
         (["score", "{}", "--rule", "best"], "--rule"),
         (["score", "{}", "--board", "best"], "board must be baseline, peer"),
         (["score", "{}", "--period", "last year"], "is not a period"),
+        (["score", "{}", "--period", "2026-2025"], "is not a period"),
+        (["score", "{}", "--details", "--by", "domain", "--format", "csv"], "CSV holds one table"),
         (["score", "{}", "--chart", "q"], "Add --report"),
         (["score", "{}", "--rules", "none.toml"], "Cannot read the rulebook"),
         (["score", "{}", "--report", "{}"], "would overwrite"),

@@ -46,7 +46,7 @@ RANGE = {"range_min": 0, "range_max": 10, "buckets": 2, "outcome": 5}
             {**RANGE, "cdf": [0, 0.5, 1], "outcome": "below_lower_bound"},
             "is below the closed lower bound 0",
         ),
-        ({**RANGE, "cdf": [0, 0.5, 1], "outcome": "yes"}, "outcome “yes” is not a number"),
+        ({**RANGE, "cdf": [0, 0.5, 1], "outcome": "yes"}, "outcome “yes” is not a plain number"),
         (
             {**RANGE, "cdf": [0, 0.5, 1], "range_min": 10},
             "range_min must be clearly below range_max",
@@ -114,7 +114,7 @@ def test_a_date_question_in_a_sheet(file):
         Launch?,date,1 Jan 2025,31 Jan 2025,80% between 10 Jan 2025 and 20 Jan 2025,15/01/2025
     """)
     [row] = brierbook.score(path, details=True, strict=True).details.to_dicts()
-    assert row["wis"] == approx(1)
+    assert row["wis"] == approx(0.1 * 6 + 0.1 * 5)
     assert row["baseline"] > 0
 
 
@@ -138,6 +138,28 @@ def test_an_unclear_decimal_mark_is_refused(file, values):
     path = file("\n".join(["quantile;value;outcome", *(f"0.5;{value};0" for value in values)]))
     with pytest.raises(AmbiguousError, match="--decimal"):
         brierbook.score(path)
+
+
+def test_json_numbers_keep_their_point():
+    row = {"quantiles": {"0.1": 1.125, "0.9": 2.375, "0.5": None}, "outcome": 2.125}
+    assert brierbook.score([row, {"probability": 1, "outcome": "yes"}], decimal="comma")[
+        "me"
+    ].wis == approx(0.125)
+
+
+def test_a_discrete_outcome_is_one_of_its_values():
+    with pytest.raises(UnusableRowsError, match="is not one of the question's values"):
+        brierbook.score(
+            [
+                {
+                    "type": "discrete",
+                    "range_min": 0,
+                    "range_max": 9,
+                    "quantiles": {0.5: 1},
+                    "outcome": 2.5,
+                }
+            ]
+        )
 
 
 def test_cdf_names_what_is_wrong():

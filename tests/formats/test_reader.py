@@ -194,7 +194,7 @@ def test_lists_of_probabilities_are_checked():
             ],
         }
     )
-    assert (scores["f0"].brier.value, scores["f5"].brier.value) == approx((0.39, 0.25))
+    assert (scores["f0"].brier.value, scores["f5"].brier.value) == approx((0.39, 0.75))
     assert reasons(scores) == {
         2: "it has 2 probabilities for 3 options",
         3: "an option's probability is outside 0 to 1",

@@ -182,8 +182,40 @@ def test_its_standard_error_is_that_of_a_numerical_derivative():
 
     pulls = np.array([log_with(f"q{q}") - log_with(None) for q in range(25)]) / step
     found = brierbook.score(rows)["m1"]
-    reach = stats.t.ppf(0.975, found.n - 1) * math.sqrt((pulls**2).sum() * found.n / (found.n - 1))
+    reach = stats.t.ppf(0.975, found.n - 1) * math.sqrt(
+        (pulls**2).sum() * found.n / (found.n - 1) + 0.25 / found.n**2
+    )
     assert math.log(found.relative_wis.high / found.relative_wis.value) == approx(reach, rel=1e-4)
+
+
+@pytest.mark.parametrize("ranged", [{}, {"range_min": 0, "range_max": 1000}])
+def test_choosing_extreme_levels_does_not_win(ranged):
+    said = {"honest": "80% between 40 and 50", "vague": "100% between 0 and 1000"}
+    rows = [
+        {"forecaster": n, "question": q, "quantiles": s, "outcome": 43 + q, **ranged}
+        for n, s in said.items()
+        for q in range(6)
+    ]
+    scores = brierbook.score(rows)
+    assert scores["vague"].wis == 0
+    assert [(card.name, card.rank.position) for card in scores] == [("honest", 1), ("vague", 2)]
+
+
+def test_one_belief_ranks_alike_as_quantiles_and_as_a_cdf():
+    ranged, said = {"range_min": 0, "range_max": 100, "open_upper": True}, "80% between 10 and 40"
+    forms = {"quantiles": said, "cdf": brierbook.cdf(said, **ranged)}
+    rows = [
+        {"forecaster": form, "question": "q", form: value, "outcome": 1000, **ranged}
+        for form, value in forms.items()
+    ]
+    assert [card.relative_wis.value for card in brierbook.score(rows)] == approx([1, 1])
+
+
+def test_an_interval_is_not_judged_when_it_and_the_outcome_are_both_beyond_the_bound():
+    book = one_question(
+        ("a", 0, [0, 0.05, 0.1]), outcome=50, range_min=0, range_max=10, buckets=2, open_upper=True
+    )
+    assert brierbook.score(book)["a"].interval_coverage is None
 
 
 def test_a_perfect_forecaster_gets_finite_figures(command, file):

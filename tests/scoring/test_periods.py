@@ -6,8 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import brierbook
-from brierbook.rules.loading import default_rulebook
-from brierbook.scoring.periods import periods_of
 
 
 def question(opens, closes, known=None):
@@ -42,8 +40,8 @@ def test_the_shortest_period_that_fits(times, period):
 def test_every_question_fits_its_period(opened, life, delay):
     opens = datetime(1990, 1, 1, tzinfo=UTC) + timedelta(opened)
     closes, known = opens + timedelta(life), opens + timedelta(life + delay)
-    times = (np.array([moment.timestamp()]) for moment in (opens, closes, known))
-    years = [int(year) for year in periods_of(*times, default_rulebook().periods)[0].split("-")]
+    [group] = brierbook.score([question(opens, closes, max(known, opens))], by="period").groups
+    years = [int(year) for year in group.by["period"].split("-")]
     start, end = (datetime(year, 1, 1, tzinfo=UTC) for year in (years[0], years[-1] + 1))
     assert start <= opens < end
     assert closes <= end + timedelta(3)
@@ -71,3 +69,15 @@ def test_a_period_waits_for_the_scheduled_close():
         [question("2022-01-01", "2022-12-31", "2022-03-01")], period=2022, as_of="2022-06-01"
     )
     assert (scores.question_counts.waiting, scores.period) == (1, "2022")
+
+
+def test_years_are_those_of_the_time_zone():
+    scores = brierbook.score(
+        [question("2025-01-01", "2025-12-31")], by="period", timezone="Europe/Paris"
+    )
+    assert scores.groups[0].by == {"period": "2025"}
+
+
+def test_an_empty_period_names_the_others():
+    scores = brierbook.score([question("2025-01-01", "2026-06-01")], period=2025)
+    assert "The periods here are 2025-2026." in [note.text for note in scores.notes]

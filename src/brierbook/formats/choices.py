@@ -90,7 +90,9 @@ def read_winners(facts: Facts, options: OptionLists, outcome: Labels, on_choice:
     return winners
 
 
-def read_choices(drafts: Drafts, options: OptionLists, probability: Floats, on: Bools) -> None:
+def read_choices(
+    drafts: Drafts, options: OptionLists, winner: Floats, probability: Floats, on: Bools
+) -> None:
     """Read the forecasts on the rows marked `on`: a list in one cell, or a row for each option."""
     rows, question = drafts.rows, drafts.facts.question.codes
     lists, unreadable = read_number_lists(rows.text("probabilities"))
@@ -115,7 +117,36 @@ def read_choices(drafts: Drafts, options: OptionLists, probability: Floats, on: 
 
     lists, leaders = lists.replacing(leaders, gathered), drafts.leaders(on)
     valid = _normalised(rows, leaders, lists.take(leaders), options.counts[question[leaders]])
+    usable = np.flatnonzero(rows.usable[leaders])
+    leaders, valid = leaders[usable], valid.take(usable)
+    valid = _without_false_gaps(drafts, options, winner, leaders, valid)
     drafts.distribution = drafts.distribution.replacing(leaders, valid)
+
+
+def _without_false_gaps(
+    drafts: Drafts, options: OptionLists, winner: Floats, leaders: Ints, lists: Ragged
+) -> Ragged:
+    """Give 0 to an option that a forecast leaves out although it was on offer at the time.
+
+    Otherwise leaving options out would let the catch-all's probability win for each of them.
+    """
+    owner, place, values = lists.flatten()
+    question = drafts.facts.question.codes[leaders][owner]
+    made_at = drafts.rows.times["made_at"][leaders]
+    when = np.where(np.isnan(made_at), leaders, made_at)[owner]
+    option = (np.cumsum(options.counts) - options.counts)[question] + place
+    first, last = np.full((2, options.counts.sum()), np.nan)
+    priced_at = np.where(np.isnan(values), np.nan, when)
+    np.fmin.at(first, option, priced_at)
+    np.fmax.at(last, option, priced_at)
+
+    still_offered = (when <= last[option]) | (place == winner[question])
+    false_gaps = np.isnan(values) & (when >= first[option]) & still_offered
+    if false_gaps.any():
+        many = count(len(np.unique(owner[false_gaps])), "forecast")
+        text = f"{many} left out an option that others had already forecast, which counts as 0%."
+        drafts.rows.notes.append(Note("options", text))
+    return Ragged.packed(np.where(false_gaps, 0, values), lists.lengths)
 
 
 def _blank_lists(options: OptionLists, question: Ints) -> Ragged:

@@ -52,7 +52,7 @@ def read_forecasts(
     if on_choice.any() or on_numeric.any():
         drafts = Drafts(facts, forecaster)
         if on_choice.any():
-            read_choices(drafts, options, probability, on_choice)
+            read_choices(drafts, options, questions.outcome, probability, on_choice)
         if on_numeric.any():
             read_numeric(drafts, questions, on_numeric)
         leader, lists = drafts.leader, [drafts.distribution, drafts.levels, drafts.quantiles]

@@ -10,7 +10,9 @@ from brierbook.formats.rows import Part, Rows, blaming
 from brierbook.model.columns import Bools, Floats, constant
 
 
-def read_measures(rows: Rows, role: str, *, among: Bools, is_date: Bools) -> Floats:
+def read_measures(
+    rows: Rows, role: str, *, among: Bools, is_date: Bools, starts: Bools | bool = False
+) -> Floats:
     """Read a role's cells on the rows in `among`. Empty and unreadable cells are NaN."""
     if not rows.has(role):
         return constant(np.nan, rows.size)
@@ -18,30 +20,33 @@ def read_measures(rows: Rows, role: str, *, among: Bools, is_date: Bools) -> Flo
     for part in rows.having(role):
         chosen = np.flatnonzero(among[part.span])
         cells, dates = part.column(role).gather(chosen), is_date[part.span][chosen]
-        values[part.start + chosen] = convert(rows, part, cells, dates, starts=role == "range_min")
+        begin = np.broadcast_to(starts, rows.size)[part.start + chosen]
+        values[part.start + chosen] = convert(rows, part, cells, dates, begin)
     return values
 
 
-def convert(
-    rows: Rows, part: Part, cells: pl.Series, is_date: Bools, *, starts: bool = False
-) -> Floats:
-    """Read cells of one column. A bare date is the end of its day, unless it `starts` a range."""
+def convert(rows: Rows, part: Part, cells: pl.Series, is_date: Bools, starts: Bools) -> Floats:
+    """Read cells of one column. A bare date is the end of its day, unless it `starts` a span."""
     options, values = rows.options, np.full(len(cells), np.nan)
     with blaming(part):
         if is_date.any():
             dates = TimeColumn(cells.filter(is_date), options.date_order)
             order, notes = settle_order(dates, rows.time_columns, options.date_order)
             rows.note(part, notes)
-            values[is_date] = dates.read(order, options.zone, deadline=not starts)[0]
+            first, last = (
+                dates.read(order, options.zone, deadline=end)[0] for end in (False, True)
+            )
+            values[is_date] = np.where(starts[is_date], first, last)
         numbers, semicolons = cells.filter(~is_date), part.table.delimiter == ";"
         if numbers.dtype.is_numeric():
             values[~is_date] = read_quantities(numbers, options.decimal, semicolons=semicolons)
         else:
             # Coding them afresh leaves out the values on other rows, which prove nothing here.
             words = distinct(as_text(numbers) if is_coded(numbers) else numbers)
-            read = read_quantities(
-                words.names.alias(cells.name), options.decimal, semicolons=semicolons
-            )
+            # Outside delimited text, numbers reach here written with a point whatever the locale.
+            typed = part.table.delimiter or words.names.str.contains(",", literal=True).any()
+            decimal = options.decimal if typed else "point"
+            read = read_quantities(words.names.alias(cells.name), decimal, semicolons=semicolons)
             values[~is_date] = words.spread(read, np.nan)
     return values
 

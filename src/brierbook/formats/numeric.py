@@ -25,7 +25,7 @@ _PLACES = 9
 _SLACK = 1e-9
 _NOT_QUANTILES = 'is neither like “80% between 10 and 40” nor like {"0.1": 10, "0.9": 40}'
 _BAD_LEVEL = "has a level that is not from 0 to 1"
-_BAD_VALUE = "has a value that is not a number or a date"
+_BAD_VALUE = "has a value that is not a number, or on a date question a whole date"
 
 _Points = tuple[Ints, Floats, Floats]
 """Quantiles: the row that leads each one's forecast, its level and its value."""
@@ -70,7 +70,7 @@ def _from_rows(drafts: Drafts, among: Bools, is_date: Bools) -> _Points:
     rows, members = drafts.rows, np.flatnonzero(among)
     level, why = rows.probabilities("quantile", among)
     rows.skip(among & np.isnan(level), why)
-    value = read_measures(rows, "value", among=among, is_date=is_date)
+    value = read_measures(rows, "value", among=among, is_date=is_date, starts=level < 0.5)
     rows.skip(among & ~rows.filled("value"), "there is no value")
     rows.skip(
         among & np.isnan(value), partial(rows.complaint, "value", "is not a number or a date")
@@ -91,17 +91,23 @@ def _from_cells(rows: Rows, among: Bools, is_date: Bools) -> list[_Points]:
             sizes = np.array([len(pair) for pair in pairs], np.int64)
             lists = Ragged.packed(np.arange(sizes.sum(), dtype=np.float64), sizes).take(cells.codes)
             owner, _, index = lists.flatten()
-            levels, values = (
-                pl.Series(
-                    part.roles[role][0], [p[side] for each in pairs for p in each], pl.String
-                ).gather(index.astype(np.int64))
-                for side in (0, 1)
+            flat = [pair for each in pairs for pair in each]
+            levels, words, numbers = (
+                pl.Series(part.roles[role][0], side, kind).gather(index.astype(np.int64))
+                for side, kind in (
+                    ([level for level, _ in flat], pl.String),
+                    ([v if isinstance(v, str) else None for _, v in flat], pl.String),
+                    ([None if isinstance(v, str) else v for _, v in flat], pl.Float64),
+                )
             )
             leader = part.start + chosen[owner]
             level, signed = read_numbers(levels)
             level[signed] /= 100
             level = level.round(_PLACES)
-            value = convert(rows, part, values, is_date[leader])
+            dates = is_date[leader]
+            words = numbers.cast(pl.String).zip_with(pl.Series(dates) & words.is_null(), words)
+            value = convert(rows, part, words, dates, starts=level < 0.5)
+            value = np.where(words.is_null(), numbers, value)
 
             fault = partial(rows.complaint, role)
             rows.skip(part.start + chosen[lists.lengths == 0], partial(fault, _NOT_QUANTILES))

@@ -71,7 +71,7 @@ def read_fact(facts: Facts, role: str, *, among: Bools, is_date: Bools | None = 
     """Return a number, or a date, for each of the questions in `among`."""
     rows, on = facts.rows, facts.question.spread(among, False)
     dates = facts.question.spread(among & (False if is_date is None else is_date), False)
-    values = read_measures(rows, role, among=on, is_date=dates)
+    values = read_measures(rows, role, among=on, is_date=dates, starts=role == "range_min")
     if not rows.has(role):
         return facts.agreed(role, values)
     unreadable = on & np.isnan(values) & (rows.labels(role).codes >= 0)
@@ -104,7 +104,14 @@ def read_values(facts: Facts, kind: Ints, ranges: Ranges, cells: Labels) -> Floa
         impossible,
         lambda row: rows.complaint("outcome", past_bound(own, row, values[row], is_date[row]), row),
     )
-    return np.where(said == ANNULLED, ANNULLED, np.where(unbounded | impossible, np.nan, values))
+    inside = (
+        question.spread(kind == Kind.DISCRETE, False) & (values >= own.low) & (values <= own.high)
+    )
+    steps = (np.where(inside, values, np.nan) - own.low) / (own.high - own.low) * own.buckets
+    between = np.abs(steps % 1 - 0.5) > 1e-6
+    rows.skip(between, partial(rows.complaint, "outcome", "is not one of the question's values"))
+    refused = unbounded | impossible | between
+    return np.where(said == ANNULLED, ANNULLED, np.where(refused, np.nan, values))
 
 
 def past_bound(ranges: Ranges, row: int, value: float, is_date: bool) -> str:
@@ -114,4 +121,4 @@ def past_bound(ranges: Ranges, row: int, value: float, is_date: bool) -> str:
 
 
 def _is_not(date: bool) -> str:
-    return "is not a date" if date else "is not a number"
+    return "is not a date" if date else "is not a plain number (for a date, set type to date)"

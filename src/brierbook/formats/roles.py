@@ -83,8 +83,7 @@ def _is_numeric(cells: pl.Series) -> bool:
 
 def _is_forecasts(cells: pl.Series) -> bool:
     """Allow for intervals in words, which a sheet may mix with probabilities."""
-    intervals = as_text(cells).str.contains(INTERVAL_SIGN)
-    return bool(intervals.all()) or _is_numeric(cells.filter(~intervals))
+    return bool(as_text(cells).str.contains(INTERVAL_SIGN).any()) or _is_numeric(cells)
 
 
 def _is_times(cells: pl.Series) -> bool:
@@ -96,7 +95,7 @@ def _is_answers(cells: pl.Series) -> bool:
 
 
 def _is_prose(cells: pl.Series) -> bool:
-    return not (_is_numeric(cells) or _is_answers(cells))
+    return not (_is_forecasts(cells) or _is_answers(cells))
 
 
 def _is_kinds(cells: pl.Series) -> bool:

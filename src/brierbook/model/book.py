@@ -83,6 +83,11 @@ class Questions:
         return self.kind >= Kind.NUMERIC
 
     @property
+    def ends_at(self) -> Floats:
+        """The scheduled close or, without one, when the outcome became known."""
+        return np.where(np.isnan(self.closes_at), self.known_at, self.closes_at)
+
+    @property
     def has_log_score(self) -> Bools:
         """A log score needs probabilities, which quantiles give only on a range."""
         return ~self.numeric | ~np.isnan(self.ranges.low)

@@ -101,13 +101,14 @@ class Scorecard:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Standing:
-    """One line of a board. `n` counts questions, and `coverage` sums over them."""
+    """One line of a board. `coverage` is the sum over its `questions`."""
 
     name: str
+    consensus: bool
     rank: int | None
     """`None` for someone outside the pool."""
     score: Estimate
-    n: int
+    questions: int
     coverage: float | None
     take: float | None
     prize_share: float | None

@@ -8,8 +8,10 @@ from brierbook.model.columns import is_absent, occurs
 from brierbook.model.figures import Board, Scorecard
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing, quote
+from brierbook.reports import standings
 from brierbook.reports.numerals import percent
 from brierbook.reports.sentences import unscored
+from brierbook.scoring.periods import periods_of
 from brierbook.scoring.scorer import Scorer
 
 
@@ -24,6 +26,10 @@ def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iter
             f"Counted {count(counts.early, 'question')} that resolved before a scheduled close "
             "still to come. That can flatter optimists; --due-only waits for the close.",
         )
+    if selection.period and not counts.scored:
+        periods = periods_of(questions, selection.opens_at, scorer.rulebook.periods, scorer.zone)
+        there = f"The periods here are {listing(periods.names)}." if len(periods.names) else ""
+        yield Note("periods", there or "A question needs an opening and a close to have a period.")
     if need_closes and np.isnan(questions.closes_at).all():
         yield Note("closes", "--due-only and --by horizon need a closes_at, and there is none.")
     untimed = counts.scored - int(scorer.weigher.by_time.sum())
@@ -56,6 +62,12 @@ def about_board(scorer: Scorer, cards: Sequence[Scorecard]) -> Iterator[Note]:
             "revisions",
             f"Took {count(repeats, 'forecast')} as revising an earlier one. If the forecasters or "
             "the questions differ, say so with --column forecaster=NAME or question=NAME.",
+        )
+    if uneven := int(scorer.uneven.sum()):
+        yield Note(
+            "levels",
+            f"Forecasts state different levels on {count(uneven, 'question')}, so their WIS cannot "
+            "be compared. Relative WIS reads them all at the same levels.",
         )
     if floored := sum(card.floored for card in cards):
         floor = percent(rulebook.forecasts.log_floor)
@@ -102,12 +114,22 @@ def about_timed_scores(scorer: Scorer, boards: Sequence[Board]) -> Iterator[Note
             f"{count(int(lone.sum()), 'question')} had no peers, and so Peer scores of 0: "
             f"{names}{', among others' if lone.sum() > 3 else ''}.",
         )
-    if untimed := int((asked & ~scorer.tournament.timed).sum()):
+    untimed = asked & ~scorer.tournament.timed
+    if undated := int((untimed & ~selection.dated).sum()):
         yield Note(
             "untimed",
-            f"On {count(untimed, 'question')} without times or a close, each forecaster's last "
-            "forecast stands for the whole life.",
+            f"On {count(undated, 'question')} without times, each forecaster's last forecast "
+            "stands for the whole life.",
         )
+    if endless := int((untimed & selection.dated).sum()):
+        yield Note(
+            "no_close",
+            f"Ignored times and withdrawals on {count(endless, 'question')} with no closes_at or "
+            "known_at after the opening, so forecasting late costs nothing there. Add a closes_at.",
+        )
+    has_peer_board = any(board.name in ("peer", "peer-legacy") for board in boards)
+    if has_peer_board and scorer.rulebook.boards.opt_out and (out := int(scores.opted_out.sum())):
+        yield Note("opted_out", f"The Peer average leaves out {count(out, 'opted-out answer')}.")
     if unranged := int((selection.scored & ~questions.has_log_score).sum()):
         yield Note(
             "no_range",
@@ -118,7 +140,16 @@ def about_timed_scores(scorer: Scorer, boards: Sequence[Board]) -> Iterator[Note
         yield Note(
             "floored", f"Raised the outcome's bucket to {floor} in {count(floored, 'log score')}."
         )
-    if selection.counts.early and any(board.name != "writing" for board in boards):
-        yield Note(
-            "medals", "Medals wait until every question counted is past its scheduled close."
+
+
+def about_medals(scorer: Scorer, boards: Sequence[Board]) -> Iterator[Note]:
+    if any(board.standings for board in boards) and not scorer.tournament.finished:
+        until = (
+            "the period and its buffer are over"
+            if scorer.selection.period
+            else "every question is resolved and past its close"
         )
+        yield Note("medals", f"Standings can still change. Medals wait until {until}.")
+    for board in boards:
+        if not board.standings:
+            yield Note("empty_board", standings.summary(board, scorer.rulebook))

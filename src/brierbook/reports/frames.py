@@ -61,7 +61,8 @@ _STANDING: _Columns = {
     **_named(int, "rank"),
     **_named(str, "name medal"),
     **_estimate("score"),
-    **_named(int, "n"),
+    **_named(int, "questions"),
+    **_named(bool, "consensus"),
     **_named(float, "coverage take prize_share prize"),
 }
 _HEAD_TO_HEAD: _Columns = {

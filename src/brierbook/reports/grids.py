@@ -87,7 +87,11 @@ def of_groups(groups: Sequence[Group], forecasters: int, rulebook: Rulebook) -> 
         )
         if measured := by_wis(group.forecasters):
             tables.append(numeric(measured, rulebook, key=False))
-        found += [replace(table, title=_group_title(group)) for table in tables]
+        suffixes = ["", ", numbers and dates"]
+        found += [
+            replace(t, title=_group_title(group) + s)
+            for t, s in zip(tables, suffixes, strict=False)
+        ]
     return found
 
 

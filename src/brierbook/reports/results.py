@@ -10,6 +10,7 @@ from typing import Any, get_args
 import polars as pl
 from rich.console import Console, ConsoleOptions, RenderResult
 
+from brierbook.errors import UsageError
 from brierbook.model.book import Kind
 from brierbook.model.figures import Board, Group, HeadToHead, QuestionCounts, Scorecard
 from brierbook.model.intake import Note, RowCounts
@@ -116,7 +117,7 @@ class Scores(_Result):
 
     @property
     def summary(self) -> str:
-        if self.boards and self.question_counts.scored:
+        if self.boards and (self.question_counts.scored or self.boards[0].standings):
             return standings.summary(self.boards[0], self._rulebook)
         return sentences.board_summary(self.forecasters, self.question_counts, self._rulebook)
 
@@ -162,6 +163,10 @@ class Scores(_Result):
         return find("question", key, self._scorer.book.questions.key)
 
     def _csv_frame(self) -> pl.DataFrame:
+        if sum([self.details is not None, bool(self.boards), bool(self.groups)]) > 1:
+            raise UsageError(
+                "CSV holds one table. Ask for one of --details, --board and --by, or JSON."
+            )
         if self.details is not None:
             return self._stamped(self.details)
         return self.board_frame() if self.boards else self.to_frame()

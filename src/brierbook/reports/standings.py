@@ -10,6 +10,8 @@ from brierbook.reports.grids import BOARD_ROWS, Column, Grid, cells, filled, fir
 from brierbook.reports.numerals import ABSENT, confidence, percent, quantity, score, span, value
 from brierbook.rules.rulebook import Rulebook
 
+_NEEDS = "a scored forecast in the pool and, for a number or a date, range_min and range_max"
+
 
 def title(name: BoardName, rulebook: Rulebook) -> str:
     spot = "spot " if rulebook.boards.spot else ""
@@ -52,7 +54,7 @@ def summary(board: Board, rulebook: Rulebook) -> str:
     ranked = [standing for standing in board.standings if standing.rank]
     what, write = title(board.name, rulebook), writer(board.name)
     if not ranked:
-        needs = "an author column" if board.name == "writing" else "a scored forecast in the pool"
+        needs = "an author column" if board.name == "writing" else _NEEDS
         return f"Nobody has a {what} to rank yet: that takes {needs}."
     first = [shorten(standing.name, 70) for standing in ranked if standing.rank == 1]
     leader, rest = ranked[0], ranked[len(first) :]
@@ -65,8 +67,12 @@ def summary(board: Board, rulebook: Rulebook) -> str:
     text = (
         f"{listing(first, most=3)} {lead}, with a {what} of {write(leader.score.value)}"
         f"{f' ({confidence(rulebook)} interval {bounds})' if bounds else ''} on "
-        f"{count(leader.n, 'question')}. Higher is better."
+        f"{count(leader.questions, 'question')}. Higher is better."
     )
+    if board.name == "relative":
+        text += (
+            f" Ranks follow the take, here {quantity(leader.take)}, which also rewards coverage."
+        )
     if not rest or board.name == "writing":
         return text
     if leader.score.low is None:
@@ -77,12 +83,6 @@ def summary(board: Board, rulebook: Rulebook) -> str:
 
 def grid(board: Board, rulebook: Rulebook, *, most: int = BOARD_ROWS) -> Grid:
     shown, write = board.standings[:most], writer(board.name)
-    takes = [
-        score(standing.take)
-        if board.name == "relative" and (standing.take or 0) < 1e4
-        else quantity(standing.take)
-        for standing in shown
-    ]
     columns = [
         Column("Rank", cells(shown, lambda s: str(s.rank or ABSENT))),
         Column("", cells(shown, lambda s: s.medal or ""), "aside"),
@@ -95,13 +95,13 @@ def grid(board: Board, rulebook: Rulebook, *, most: int = BOARD_ROWS) -> Grid:
             cells(shown, lambda s: span(s.score, write, always_to=True)),
             "aside",
         ),
-        Column("n", cells(shown, lambda s: f"{s.n:,}")),
+        Column("Questions", cells(shown, lambda s: f"{s.questions:,}")),
         Column(
             "Coverage",
             cells(shown, lambda s: "" if s.coverage is None else f"{s.coverage:,.1f}"),
             spare=True,
         ),
-        Column("Take", takes if board.name == "relative" else []),
+        Column("Take", [quantity(s.take) for s in shown if board.name == "relative"]),
         Column("Share", cells(shown, lambda s: percent(s.prize_share))),
         Column("Prize", cells(shown, lambda s: "" if s.prize is None else f"{s.prize:,.2f}")),
     ]

@@ -143,5 +143,8 @@ class Rulebook:
     timed: TimedRules
     boards: BoardRules
     tournament: TournamentRules
-    medals: MedalRules
+    medals: Annotated[
+        MedalRules,
+        Must("such that gold ≤ silver ≤ bronze", lambda m: m.gold <= m.silver <= m.bronze),
+    ]
     periods: PeriodRules

@@ -12,7 +12,7 @@ from brierbook.scoring.weights import Answers
 
 _KEYS = ["question", "forecaster"]
 _FIGURES = (
-    "brier baseline peer spot_baseline spot_peer relative coverage weighted_coverage wis crps"
+    "brier baseline peer spot_baseline spot_peer relative coverage relative_coverage wis crps"
 )
 
 
@@ -27,7 +27,9 @@ def details(scorer: Scorer) -> pl.DataFrame:
     def of_numeric(block: slice) -> pl.DataFrame:
         weighed = scorer.weigher.weigh(numeric[block], scorer.measure)
         return _frame(
-            weighed.answers, wis=weighed.answers.score, crps=weighed.mean(weighed.judged.crps)
+            weighed.answers,
+            wis=weighed.mean(weighed.judged.wis),
+            crps=weighed.mean(weighed.judged.crps),
         )
 
     timed, relative = scorer.tournament.scores, scorer.tournament.relative
@@ -39,8 +41,8 @@ def details(scorer: Scorer) -> pl.DataFrame:
         },
         relative=relative.relative,
         coverage=timed.coverage,
-        weighted_coverage=relative.weighted_coverage,
-    ).with_columns(had_peers=timed.had_peers)
+        relative_coverage=relative.relative_coverage,
+    ).with_columns(had_peers=timed.had_peers, opted_out=timed.opted_out)
     parts = [*map_blocks(listed.forecaster, of_listed), *map_blocks(numeric.forecaster, of_numeric)]
     frame = pl.concat(parts, how="diagonal").join(over_time, on=_KEYS, how="left").sort(_KEYS)
     book = scorer.book
@@ -49,9 +51,14 @@ def details(scorer: Scorer) -> pl.DataFrame:
         book.questions.key.gather(frame["question"]).alias("question"),
         *_FIGURES.split(),
         "had_peers",
+        "opted_out",
+        consensus=frame["forecaster"] >= scorer.people,
     )
 
 
 def _frame(rows: Answers | TimedScores, **figures: Floats) -> pl.DataFrame:
     keys = {name: getattr(rows, name).astype(np.int32) for name in _KEYS}
-    return pl.DataFrame(keys | figures).fill_nan(None)
+    # Adding 0 turns -0.0 into 0.0.
+    return pl.DataFrame(keys | {name: column + 0 for name, column in figures.items()}).fill_nan(
+        None
+    )

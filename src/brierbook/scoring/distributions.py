@@ -107,6 +107,18 @@ def _cdf(
     return np.asarray(cdf)
 
 
+def at_levels(levels: Floats, quantiles: Floats, wanted: Floats) -> Floats:
+    """Read quantiles at other levels, taking them to be normal between and beyond those given.
+
+    >>> at_levels(np.array([0.1, 0.9]), np.array([10.0, 40.0]), np.array([0.5, 0.99])).round(1)
+    array([25. , 52.2])
+    """
+    scores, asked = (scipy.special.ndtri(np.clip(p, 1e-10, 1 - 1e-10)) for p in (levels, wanted))
+    first, last = (np.diff(quantiles) / np.diff(scores))[[0, -1]] if len(levels) > 1 else (0, 0)
+    beyond = first * np.minimum(asked - scores[0], 0) + last * np.maximum(asked - scores[-1], 0)
+    return np.asarray(np.interp(asked, scores, quantiles) + beyond)
+
+
 def quantiles_of(axes: Axes, cdfs: Floats, levels: Floats, *, discrete: Bools) -> Floats:
     """Return a row of quantiles for each row of `cdfs`. One beyond a bound is at that bound."""
     buckets = cdfs.shape[1] - 1

@@ -17,21 +17,23 @@ from brierbook.scoring.selection import Selection
 DERIVED = ("horizon", "month", "year", "period")
 
 
-def labels_for(selection: Selection, by: str, rulebook: Rulebook, zone: tzinfo) -> Labels:
+def labels_for(selection: Selection, by: str, rulebook: Rulebook) -> Labels:
     """Label each forecast, with the names in the order to show them. The book's columns win."""
     book, forecasts = selection.book, selection.book.forecasts
     if by in forecasts.attributes:
         return _in_natural_order(forecasts.attributes[by])
     if by == "period":
-        times = (selection.opens_at, book.questions.closes_at, book.questions.known_at)
-        return periods_of(*times, rulebook.periods).take(forecasts.question)
+        periods = periods_of(book.questions, selection.opens_at, rulebook.periods, selection.zone)
+        return periods.take(forecasts.question)
     closes_at = take(book.questions.closes_at, forecasts.question)
     if by == "horizon":
         ahead = closes_at - forecasts.made_at
         # To a bare date, count whole days: from the 1st to the 8th is a week.
         ahead = np.where(on_the_day(closes_at) > closes_at, ahead // DAY * DAY, ahead)
         return _horizons(ahead, rulebook.horizons.days)
-    return _calendar(np.where(np.isnan(closes_at), forecasts.made_at, closes_at), by, zone)
+    return _calendar(
+        np.where(np.isnan(closes_at), forecasts.made_at, closes_at), by, selection.zone
+    )
 
 
 def split(columns: Sequence[Labels], rows: Ints) -> Iterator[tuple[list[str | None], Ints]]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierbook.model.book import DAY, Book, Kind
-from brierbook.model.columns import Bools, Floats, Ints, Ragged
+from brierbook.model.columns import Bools, Floats, Ints, Ragged, occurs
 from brierbook.rules.rulebook import NumericRules
-from brierbook.scoring.distributions import Axes, quantiles_of
+from brierbook.scoring.distributions import Axes, at_levels, quantiles_of
 from brierbook.scoring.runs import sum_by
 
 # CDFs are taken this many values at a time, to bound the memory that their quantiles need.
@@ -30,46 +30,74 @@ class Measured:
     stopped there. So are quantiles, when all that is known of the outcome is that it is beyond.
     """
 
-    def __init__(self, book: Book, rows: Ints, question: Ints, rules: NumericRules) -> None:
+    def __init__(
+        self, book: Book, rows: Ints, question: Ints, rules: NumericRules, uneven: Bools
+    ) -> None:
+        """`uneven` marks the questions whose forecasts do not all have the same levels."""
         questions, forecasts = book.questions, book.forecasts
         axes, kind = Axes.of(questions.ranges[question]), questions.kind[question]
-        outcome, discrete = questions.outcome[question], kind == Kind.DISCRETE
+        discrete = kind == Kind.DISCRETE
         inset = np.where(discrete, (axes.high - axes.low) / axes.buckets / 2, 0)
-        low, high = axes.low + inset, axes.high - inset
-        bounded = np.clip(outcome, low, high)
+        self._low, self._high = axes.low + inset, axes.high - inset
+        self._outcome, self._unit = questions.outcome[question], np.where(kind == Kind.DATE, DAY, 1)
+        bounded = np.clip(self._outcome, self._low, self._high)
 
+        levels, quantiles = forecasts.levels.take(rows), forecasts.quantiles.take(rows)
+        cdfs, stated = forecasts.distribution.take(rows), levels.lengths > 0
+        reread = np.flatnonzero(~stated | uneven[question])
+        usual = np.array(rules.levels)
+        read_off = np.empty((len(reread), len(usual)))
         self.crps = np.full(len(rows), np.nan)
         """NaN on a question without a range, where there is no CDF."""
-        self.levels, self.quantiles = forecasts.levels.take(rows), forecasts.quantiles.take(rows)
-        """As stated, or else those of the CDF at the rulebook's levels."""
-        stated, cdfs = self.levels.lengths > 0, forecasts.distribution.take(rows)
-        levels, derived, found = np.array(rules.levels), [], []
         for batch in _batches(cdfs):
-            matrix = cdfs.take(batch).matrix()
+            matrix, wanted = cdfs.take(batch).matrix(), np.isin(batch, reread)
             self.crps[batch] = crps(axes[batch], matrix, bounded[batch], discrete=discrete[batch])
-            derived.append(some := batch[~stated[batch]])
-            found.append(
-                quantiles_of(axes[some], matrix[~stated[batch]], levels, discrete=discrete[some])
-            )
-        if derived:
-            some = np.concatenate(derived)
-            lengths = np.full(len(some), len(levels))
-            self.levels = self.levels.replacing(some, Ragged(levels, lengths * 0, lengths))
-            self.quantiles = self.quantiles.replacing(
-                some, Ragged.packed(np.vstack(found).ravel(), lengths)
-            )
+            some = batch[wanted]
+            found = quantiles_of(axes[some], matrix[wanted], usual, discrete=discrete[some])
+            read_off[np.searchsorted(reread, some)] = found
+        self.crps /= self._unit
+        for place in np.flatnonzero(cdfs.lengths[reread] == 0):
+            read_off[place] = at_levels(levels[reread[place]], quantiles[reread[place]], usual)
 
-        owner, _, level = self.levels.flatten()
-        quantile = self.quantiles.flatten()[2]
-        censored = (~stated | np.isinf(outcome))[owner]
-        observed = np.where(censored, bounded[owner], outcome[owner])
-        cut = np.where(censored, np.clip(quantile, low[owner], high[owner]), quantile)
-        unit = np.where(kind == Kind.DATE, DAY, 1)
-        losses = sum_by(owner, pinball(level=level, quantile=cut, outcome=observed), len(rows))
-        self.score: Floats = 2 * losses / self.levels.lengths / unit
-        """WIS, the mean over levels of twice the pinball loss: from 0 (best) up."""
-        self.crps /= unit
-        self.intervals = _central_intervals(owner, level, cut, observed)
+        lengths = np.full(len(reread), len(usual))
+        common_levels = levels.replacing(reread, Ragged(usual, lengths * 0, lengths))
+        common = quantiles.replacing(reread, Ragged.packed(read_off.ravel(), lengths))
+        from_cdf = np.zeros(len(rows), np.bool_)
+        from_cdf[reread] = cdfs.lengths[reread] > 0
+        self.score, _ = self._wis(common_levels, common, from_cdf)
+        """WIS at levels common to the question. Whoever could pick their own would pick 0 and 1."""
+
+        unstated = np.flatnonzero(~stated)
+        self.levels = levels.replacing(unstated, common_levels.take(unstated))
+        self.quantiles = quantiles.replacing(unstated, common.take(unstated))
+        """As stated, or else those of the CDF at the rulebook's levels."""
+        self.wis, self.intervals = self._wis(self.levels, self.quantiles, ~stated)
+
+    def _wis(self, levels: Ragged, quantiles: Ragged, from_cdf: Bools) -> tuple[Floats, Intervals]:
+        """WIS is the mean over levels of twice the pinball loss, from 0 (best) up."""
+        owner, _, level = levels.flatten()
+        quantile, outcome = quantiles.flatten()[2], self._outcome[owner]
+        censored = from_cdf[owner] | np.isinf(outcome)
+        observed, cut = (
+            np.where(censored, np.clip(value, self._low[owner], self._high[owner]), value)
+            for value in (outcome, quantile)
+        )
+        losses = sum_by(owner, pinball(level=level, quantile=cut, outcome=observed), len(from_cdf))
+        # Where both lie beyond a bound, nobody can tell which lies further.
+        unknowable = (observed != outcome) & (cut == observed)
+        intervals = _central_intervals(owner, level, cut, observed, unknowable)
+        return 2 * losses / levels.lengths / self._unit, intervals
+
+
+def uneven_levels(book: Book, rows: Ints) -> Bools:
+    """Mark the questions on which some of the forecasts `rows` have other levels than the rest."""
+    owner, place, level = book.forecasts.levels.take(rows).flatten()
+    # Lists that differ are all but sure to differ in this sum, and equal lists never do.
+    mark = sum_by(owner, np.sqrt(place + 2 + level), len(rows))
+    question = book.forecasts.question[rows]
+    some = np.zeros(len(book.questions))
+    some[question] = mark
+    return occurs(question, len(some), where=mark != some[question])
 
 
 def pinball(*, level: Floats, quantile: Floats, outcome: Floats) -> Floats:
@@ -111,13 +139,16 @@ def _batches(cdfs: Ragged) -> list[Ints]:
     return batches
 
 
-def _central_intervals(owner: Ints, level: Floats, quantile: Floats, outcome: Floats) -> Intervals:
+def _central_intervals(
+    owner: Ints, level: Floats, quantile: Floats, outcome: Floats, unknowable: Bools
+) -> Intervals:
     """Pair each level τ below ½ with 1 − τ in the same forecast."""
     steps = 10**9
     ticks = np.rint(level * steps).astype(np.int64)
     keys, lower = owner * (steps + 1) + ticks, np.flatnonzero(2 * ticks < steps)
     wanted = keys[lower] + steps - 2 * ticks[lower]
     upper = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    lower, upper = lower[keys[upper] == wanted], upper[keys[upper] == wanted]
+    paired = (keys[upper] == wanted) & ~unknowable[lower] & ~unknowable[upper]
+    lower, upper = lower[paired], upper[paired]
     held = (quantile[lower] <= outcome[lower]) & (outcome[lower] <= quantile[upper])
     return Intervals(owner[lower], (steps - 2 * ticks[lower]) / steps, held)

@@ -20,7 +20,7 @@ def numeric_cards(
     """Return each forecaster's mean WIS, CRPS and interval coverage, by their code."""
     measured, weight = weighed.judged, weighed.weight
     people = Runs(weighed.history.forecaster)
-    wis = people.sum(weight * measured.score) / people.sum(weight)
+    wis = people.sum(weight * measured.wis) / people.sum(weight)
     has_cdf = weight * ~np.isnan(measured.crps)
     crps = ratio(people.sum(has_cdf * np.nan_to_num(measured.crps)), people.sum(has_cdf))
 

@@ -1,48 +1,51 @@
 """The periods that boards and medals cover."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
 
 import numpy as np
 import polars as pl
 
-from brierbook.model.book import DAY, on_the_day
+from brierbook.model.book import DAY, Questions, on_the_day
 from brierbook.model.columns import Floats, Ints, Labels
 from brierbook.rules.rulebook import PeriodRules
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@dataclass(frozen=True, slots=True)
 class Period:
-    """Whole calendar years in UTC, from `first` to `last`."""
+    """Whole calendar years, from `first` to `last`."""
 
     first: int
     last: int
+    zone: tzinfo = UTC
 
     def __str__(self) -> str:
         return str(self.first) if self.first == self.last else f"{self.first}-{self.last}"
 
     @property
     def start(self) -> float:
-        return float(_new_year(np.array(self.first)))
+        return _new_year(self.first, self.zone)
 
     @property
     def end(self) -> float:
-        return float(_new_year(np.array(self.last + 1)))
+        return _new_year(self.last + 1, self.zone)
 
 
-def periods_of(opens_at: Floats, closes_at: Floats, known_at: Floats, rules: PeriodRules) -> Labels:
+def periods_of(questions: Questions, opens_at: Floats, rules: PeriodRules, zone: tzinfo) -> Labels:
     """Put each question that has an opening and a close in the shortest period that it fits.
 
     It fits if it opens in the period, is scheduled to close within a few days of its end, and
     resolves within the buffer. So resolving early never moves a question, and resolving late can.
     Long periods start on a fixed cycle; where none fits, one starts in the year of the opening.
     """
-    dated = ~np.isnan(opens_at + closes_at)
-    resolved = np.fmax(on_the_day(known_at), on_the_day(closes_at))[dated]
-    must_end = np.maximum(
-        on_the_day(closes_at[dated]) - rules.grace_days * DAY, resolved - rules.buffer_days * DAY
-    )
-    opened = _year(opens_at[dated])
-    needed = np.maximum(_year(np.ceil(must_end) - 1), opened)
+    dated = ~np.isnan(opens_at + questions.ends_at)
+    if not dated.any():
+        return Labels.repeat(None, len(dated))
+    closes_at, known_at = (on_the_day(t[dated]) for t in (questions.ends_at, questions.known_at))
+    resolved = np.fmax(known_at, closes_at)
+    must_end = np.maximum(closes_at - rules.grace_days * DAY, resolved - rules.buffer_days * DAY)
+    opened = _year(opens_at[dated], zone)
+    needed = np.maximum(_year(np.ceil(must_end) - 1, zone), opened)
 
     longest = rules.years[-1]
     first, last = opened, opened + (needed - opened) // longest * longest + longest - 1
@@ -60,9 +63,11 @@ def periods_of(opens_at: Floats, closes_at: Floats, known_at: Floats, rules: Per
     )
 
 
-def _year(moments: Floats) -> Ints:
-    return np.floor(moments).astype("datetime64[s]").astype("datetime64[Y]").astype(np.int64) + 1970
+def _year(moments: Floats, zone: tzinfo) -> Ints:
+    first, last = (datetime.fromtimestamp(at, zone).year for at in (moments.min(), moments.max()))
+    starts = [_new_year(year, zone) for year in range(first + 1, last + 1)]
+    return first + np.searchsorted(starts, moments, side="right")
 
 
-def _new_year(years: Ints) -> Floats:
-    return (years - 1970).astype("datetime64[Y]").astype("datetime64[s]").astype(np.float64)
+def _new_year(year: int, zone: tzinfo) -> float:
+    return datetime(year, 1, 1, tzinfo=zone).timestamp()

@@ -72,8 +72,8 @@ class Portraits:
         forecasts = self._book.forecasts
         self._domain = Labels.repeat(None, len(forecasts))
         if "domain" in forecasts.attributes:
-            self._domain = labels_for(scorer.selection, "domain", scorer.rulebook, scorer.zone)
-        self.horizon = labels_for(scorer.selection, "horizon", scorer.rulebook, scorer.zone)
+            self._domain = labels_for(scorer.selection, "domain", scorer.rulebook)
+        self.horizon = labels_for(scorer.selection, "horizon", scorer.rulebook)
 
     def of(self, forecaster: int | None) -> Portrait:
         history = self._scorer.history

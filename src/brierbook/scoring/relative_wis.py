@@ -15,6 +15,8 @@ from brierbook.scoring.weights import Answers
 _CELLS = 1 << 22
 # Against a perfect score, a ratio would be 0 or infinite.
 _MOST_LOPSIDED = 1e6
+# Everyone is lent a quarter of one cluster that is off by a factor of e, as a short record may be.
+_LENT = 0.25
 
 
 def relative_wis(
@@ -72,5 +74,6 @@ def _log_ratios(answers: Answers, cluster: Ints, rivals: Bools) -> Floats:
         pulls -= own_answers.toarray() * ((met / theirs) @ scores)
         n = np.diff((own_answers @ in_cluster).indptr)
         variance = ratio(((pulls @ in_cluster) ** 2).sum(axis=1) * n, count**2 * (n - 1))
+        variance += ratio(_LENT, n**2)
         found[:, batch] = np.where(count > rivals[batch], mean, np.nan), np.sqrt(variance), n
     return found

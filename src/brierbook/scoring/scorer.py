@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import UTC, tzinfo
 from functools import cached_property
 from importlib import import_module
 from itertools import chain
@@ -10,7 +9,7 @@ from itertools import chain
 import numpy as np
 
 from brierbook.model.book import Book
-from brierbook.model.columns import Ints, occurs
+from brierbook.model.columns import Bools, Ints, occurs
 from brierbook.model.figures import Group, HeadToHead, Scorecard
 from brierbook.rules.rulebook import Method, Rulebook
 from brierbook.scoring.adjusted import adjusted_scores
@@ -18,7 +17,7 @@ from brierbook.scoring.brier import Judged
 from brierbook.scoring.grouping import labels_for, split
 from brierbook.scoring.head_to_head import head_to_head, reference_skills
 from brierbook.scoring.history import History, history_of
-from brierbook.scoring.numeric import Measured
+from brierbook.scoring.numeric import Measured, uneven_levels
 from brierbook.scoring.numeric_cards import numeric_cards
 from brierbook.scoring.relative_wis import relative_wis
 from brierbook.scoring.runs import map_blocks, run_heads
@@ -48,7 +47,6 @@ class Scorer:
         self,
         selection: Selection,
         rulebook: Rulebook,
-        zone: tzinfo = UTC,
         consensus: Sequence[Method] = (),
     ) -> None:
         self.people = len(selection.book.forecasts.forecaster.names)
@@ -56,9 +54,9 @@ class Scorer:
         if consensus:
             selection = with_consensus(selection, consensus, rulebook)
         self.selection, self.book = selection, selection.book
-        self.rulebook, self.zone = rulebook, zone
+        self.rulebook, self.zone = rulebook, selection.zone
         self.weigher = Weigher(selection, rulebook)
-        self.tournament = Tournament(selection, rulebook)
+        self.tournament = Tournament(selection, rulebook, self.people)
 
     @cached_property
     def history(self) -> History:
@@ -69,8 +67,14 @@ class Scorer:
     def numeric_history(self) -> History:
         return history_of(self.selection, self.book.questions.numeric, self.weigher.rule)
 
+    @cached_property
+    def uneven(self) -> Bools:
+        """For each question: its forecasts state different levels. A consensus has no say."""
+        history = self.numeric_history
+        return uneven_levels(self.book, history.rows[history.forecaster < self.people])
+
     def measure(self, book: Book, rows: Ints, question: Ints) -> Measured:
-        return Measured(book, rows, question, self.rulebook.numeric)
+        return Measured(book, rows, question, self.rulebook.numeric, self.uneven)
 
     def cards(self, reference: int | None = None) -> tuple[Scorecard, ...]:
         """Return a scorecard for everyone who has forecast, the best first."""
@@ -84,7 +88,7 @@ class Scorer:
         """Return scorecards for each combination of values. The rule applies within each."""
         if not by:
             return ()
-        columns = [labels_for(self.selection, name, self.rulebook, self.zone) for name in by]
+        columns = [labels_for(self.selection, name, self.rulebook) for name in by]
         listed, numeric = self.history, self.numeric_history
         groups = []
         for values, places in split(columns, np.concatenate([listed.rows, numeric.rows])):
@@ -130,6 +134,14 @@ class Scorer:
 
     def _numeric_cards(self, history: History) -> _Cards:
         cards, answers = self._in_blocks(history, self.measure, numeric_cards)
+        # A consensus is a CDF, so it has no like to compare with where all state the same levels.
+        stated = self.book.forecasts.levels.lengths[history.rows] > 0
+        alike = ~occurs(history.question, len(self.uneven), where=stated) | self.uneven
+        answers = answers[
+            np.flatnonzero((answers.forecaster < self.people) | alike[answers.question])
+        ]
+        if len(answers) == 0:
+            return cards
         compared = relative_wis(answers, self.book.questions.cluster, self.people, self.rulebook)
         for code, (relative, rank) in compared.items():
             cards[code] = replace(cards[code], relative_wis=relative, wis_rank=rank)

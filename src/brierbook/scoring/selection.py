@@ -1,6 +1,7 @@
 """Decide which questions and forecasts count."""
 
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 
 import numpy as np
 
@@ -17,6 +18,7 @@ class Selection:
 
     book: Book
     now: float
+    zone: tzinfo
     existing: Bools
     """For each forecast: it had been made by then."""
     late: Bools
@@ -44,6 +46,7 @@ def select(
     rulebook: Rulebook,
     *,
     now: float,
+    zone: tzinfo = UTC,
     rewind: bool = False,
     due_only: bool = False,
     period: Period | None = None,
@@ -69,7 +72,7 @@ def select(
     due = ~(questions.closes_at > now)
     opens_at, within = _openings(book), np.ones(len(questions), np.bool_)
     if period is not None:
-        periods = periods_of(opens_at, questions.closes_at, questions.known_at, rulebook.periods)
+        periods = periods_of(questions, opens_at, rulebook.periods, zone)
         within = periods.spread((periods.names == str(period)).to_numpy(), False)
     scored = within & resolved & (due | (not due_only and period is None))
 
@@ -85,7 +88,7 @@ def select(
     )
     dated = occurs(forecasts.question, len(questions), where=~np.isnan(forecasts.made_at))
     return Selection(
-        book, now, existing, late, resolved, scored, due, opens_at, dated, period, counts
+        book, now, zone, existing, late, resolved, scored, due, opens_at, dated, period, counts
     )
 
 

@@ -58,7 +58,8 @@ class Story:
                 axes = Axes.of(questions.ranges[np.full(len(values), self.question)])
                 discrete = np.full(len(values), self.kind == Kind.DISCRETE)
                 values = quantiles_of(axes, values, FAN_LEVELS, discrete=discrete)
-            return self._steps(found.start, found.until, found.forecasters, values)
+            steps = self._steps(found.start, found.until, found.forecasters, values)
+            return steps if len(steps.start) else None
         return None
 
     def probabilities(self, most: int) -> Steps | None:
@@ -83,17 +84,19 @@ class Story:
         }
 
     def _steps(self, start: Floats, until: Floats, forecasters: Ints, values: Floats) -> Steps:
-        end = np.maximum(np.minimum(until, self._seen_until), start)
         if not self.timed:
-            start = end = np.full(len(start), np.nan)
-        return Steps(start, end, forecasters, values)
+            never = np.full(len(start), np.nan)
+            return Steps(never, never, forecasters, values)
+        end = np.maximum(np.minimum(until, self._seen_until), start)
+        seen = start <= self._seen_until
+        return Steps(start[seen], end[seen], forecasters[seen], values[seen])
 
 
 def most_forecast(scorer: Scorer, each: int) -> list[int]:
     """Pick the most forecast of the scored questions that can be charted, numeric and not."""
     selection, questions = scorer.selection, scorer.book.questions
     forecasts = np.bincount(scorer.book.forecasts.question, minlength=len(questions))
-    ends = ~np.isnan(np.fmin(questions.closes_at, questions.known_at))
+    ends = ~np.isnan(questions.ends_at)
     picked: list[int] = []
     for family in (
         ~questions.numeric & selection.dated & ends & (forecasts > 1),

@@ -66,7 +66,7 @@ def test_every_board_equals_its_formula(board, seed):
             }
         )
         standing = boards["tournament"][name]
-        assert (standing.n, standing.coverage, standing.take) == approx(
+        assert (standing.questions, standing.coverage, standing.take) == approx(
             (len(own), total["coverage"], max(total["peer"], 0) ** 2)
         )
         assert (standing.rank is None) == (name == "person 0")
@@ -190,3 +190,53 @@ def test_the_writing_board_counts_forecasters_in_tens(board):
         "y": 1.17,
     }
     assert board(book, "writing", period=2024) == {}
+
+
+def test_medals_wait_for_open_questions_and_for_a_periods_buffer(board):
+    decided, undecided = (
+        one_question(("a", 0, 0.9)),
+        one_question(("a", 0, 0.9), question="r", outcome=None),
+    )
+    assert board(joined([decided, undecided]), "baseline")["a"].medal is None
+    medals = [
+        board(decided, "baseline", period=2025, as_of=day)["a"].medal
+        for day in ("2026-04-09", "2026-04-11")
+    ]
+    assert medals == [None, "gold"]
+
+
+def test_relative_ranks_survive_takes_too_small_or_large_for_a_float(board):
+    said = {
+        "best": 0.999,
+        "next": 0.5,
+        "m1": 0.01,
+        "m2": 0.01,
+        "m3": 0.01,
+        "poor": 0.005,
+        "worst": 0.001,
+    }
+    book = joined(
+        one_question(*((n, 0, p) for n, p in said.items()), question=f"q{q}", weight=40)
+        for q in range(5)
+    )
+    standings = board(book, "relative")
+    assert [(s.rank, s.prize_share) for s in standings.values()] == [
+        approx((rank, float(rank == 1)), abs=1e-9) for rank in (1, 2, 3, 3, 3, 6, 7)
+    ]
+
+
+def test_what_is_forecast_outside_the_pool_wins_nothing(board):
+    outside = one_question(("a", 0, 0.6), ("b", 0, 0.4), ("bot", 0, 0.99, {"in_pool": False}))
+    standings = board(joined([outside, one_question(("bot", 0, 0.5), question="r")]), "tournament")
+    assert {name: s.prize_share for name, s in standings.items()} == {"a": 1, "bot": 0, "b": 0}
+
+
+def test_rounding_error_wins_no_prize_and_a_zero_floor_gives_no_nan(board):
+    book = one_question(*((name, 0, 0.95) for name in "abc"))
+    assert [s.prize_share for s in board(book, "tournament").values()] == [0] * 3
+    assert (
+        board(one_question(("a", 0, 0.9), weight=0), "peer", "[boards]\ncoverage_floor = 0")[
+            "a"
+        ].score.value
+        == 0
+    )

@@ -34,4 +34,4 @@ def test_comments_count_by_when_the_votes_were_cast():
         period=period,
         rulebook=default_rulebook(),
     )
-    assert indexes == {0: 1.33}
+    assert indexes == {0: (1.33, 2)}

@@ -65,11 +65,8 @@ def test_a_consensus_moves_nobody_else():
     beside = brierbook.score(book, boards=boards, consensus=["median", "recency"])
     assert beside.forecasters[:-2] == alone.forecasters
     assert [(card.consensus, card.rank) for card in beside.forecasters[-2:]] == [(True, None)] * 2
-    paid = [
-        [(s.name, s.rank, s.prize_share) for s in r.boards[1].standings if s.rank]
-        for r in (alone, beside)
-    ]
-    assert paid[0] == paid[1]
+    ours, theirs = (result.board_frame().filter(~pl.col("consensus")) for result in (beside, alone))
+    assert ours.rows() == [approx(row) for row in theirs.rows()]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -123,7 +120,7 @@ def test_a_question_without_peers_adds_nothing_and_is_named(command, file):
     result = command("score", path, "--board", "tournament", "--format", "json").json
     card, standing = result["forecasters"][0], result["boards"][0]["standings"][0]
     assert (card["name"], card["n"], card["brier"]["value"]) == ("A", 2, approx(0.025))
-    assert (standing["n"], standing["score"]["value"]) == (2, approx(69.31, abs=0.005))
+    assert (standing["questions"], standing["score"]["value"]) == (2, approx(69.31, abs=0.005))
     assert (
         "1 question had no peers, and so Peer scores of 0: “two”"
         in command("score", path, "--board", "peer").err
@@ -224,6 +221,19 @@ def test_the_catch_all_stands_in_while_some_lack_a_new_option():
     assert of(book)["a"]["baseline"] == approx(100 * math.log2(0.8))
 
 
+def test_leaving_out_an_option_that_is_on_offer_earns_nothing():
+    honest, sly = ("a", 0, [0.1, 0.7, 0.1, 0.1]), ("b", 1, [0.001, None, None, 0.999])
+    assert of(one_question(honest, sly, options=list("ABCD"), outcome="B"))["b"]["brier"] > 0.99
+
+
+def test_as_of_hides_a_later_withdrawal():
+    book = one_question(("a", 0, 0.2, {"ends_at": day(6)}), ("b", 0, 0.8))
+    assert brierbook.score(book, as_of=day(3)).consensus_frame("q")["to", "yes"].rows() == [
+        (day(3), 0.5)
+    ]
+
+
 def test_forecasts_with_only_the_catch_all_in_common():
-    book = one_question(("a", 0, [0.5, None, 0.5]), ("b", 0, [None, 0.5, 0.5]), options=["A", "B", "Other"], outcome="A")
-    assert of(book, consensus="median")["(median)"]["baseline"] == approx(100 * math.log(0.75, 3))
+    said = [("a", -2, [0.5, None, 0.5]), ("b", -1, [None, 0.5, 0.5])]
+    book = one_question(*said, options=["A", "B", "Other"], outcome="Other")
+    assert of(book, consensus="median")["(median)"]["baseline"] == approx(100 * math.log(1.5, 3))

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from brierbook.formats.cells.quantities import LARGEST
 from brierbook.model.columns import Bools, Labels, Ragged
 
-INTERVAL_SIGN = r"(?i)^\s*[\d.,]+ ?%.*\d.* (and|to) .*\d"
+INTERVAL_SIGN = r"(?i)^\s*[\d.,]+ ?%.*\d.*( and | to |-|–).*\d"
 """Tells an interval in words from a probability."""
 _INTERVAL = re.compile(
     r"(\d+(?:[.,]\d+)?) ?% ?(?:(?:sure|ci|interval):? )?(?:between |from )?"
@@ -32,19 +33,27 @@ def read_names(text: str) -> list[str]:
     return [" ".join(str(item).split()) for item in items]
 
 
-def read_quantile_pairs(text: str) -> list[tuple[str, str]]:
-    """Return the levels and values in a cell, still as text, or nothing if it holds neither form.
+def read_quantile_pairs(text: str) -> list[tuple[str, str | float]]:
+    """Return the levels and values in a cell, or nothing if it holds neither form.
 
     >>> read_quantile_pairs("80% between 10 and 40"), read_quantile_pairs('{"0.5": 7}')
-    ([('10%', '10'), ('90%', '40')], [('0.5', '7')])
+    ([('10%', '10'), ('90%', '40')], [('0.5', 7.0)])
     """
     if match := _INTERVAL.fullmatch(" ".join(text[:300].split())):
         tail = (100 - float(match[1].replace(",", "."))) / 2
+        if not 0 <= tail < 50:
+            return []
         return [(f"{tail:.9g}%", match[2]), (f"{100 - tail:.9g}%", match[3])]
-    pairs = _decoded(text)
-    return (
-        [(level, str(value)) for level, value in pairs.items()] if isinstance(pairs, dict) else []
-    )
+    if not isinstance(pairs := _decoded(text), dict):
+        return []
+    return [
+        (
+            level,
+            float(value) if type(value) in (int, float) and abs(value) <= LARGEST else str(value),
+        )
+        for level, value in pairs.items()
+        if value is not None
+    ]
 
 
 def read_number_lists(cells: Labels) -> tuple[Ragged, Bools]:

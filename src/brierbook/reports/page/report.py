@@ -63,7 +63,7 @@ def report_html(
         confidence=confidence(rulebook),
         rule=sentences.RULES[scores.rules.rule],
         version=version("brierbook"),
-        sources=list(dict.fromkeys(PurePath(source).name for source in sources)),
+        sources=list(dict.fromkeys(PurePath(source.partition(" [")[0]).name for source in sources)),
         several=several,
         asked_boards=[_timed(board, rulebook) for board in scores.boards if board.standings],
         other_boards=[_timed(board, rulebook) for board in others if board.standings],

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
+from brierbook.errors import UsageError
 from brierbook.model.book import Book, Forecasts, Kind
 from brierbook.model.columns import Columnar, Floats, Labels, Ragged, constant, first_rows
 from brierbook.rules.rulebook import Method, Rulebook
@@ -28,8 +29,9 @@ class RelativeScores(Columnar):
     """In the order of `TimedScores`, and averaged over the life that the question really had."""
 
     relative: Floats
-    """log₂(own p / the recency-weighted consensus's p). 0 is level with it; higher is better."""
-    weighted_coverage: Floats
+    """log₂(own p / the recency-weighted consensus's p). Within ±10 on a yes/no question. 0 is level
+    with the consensus, and higher is better."""
+    relative_coverage: Floats
     """The share of that life with a forecast standing, from 0 to 1. Under `hidden_weighting`, the
     hidden period counts for `hidden_weight` of it however short it is."""
 
@@ -53,6 +55,10 @@ def with_consensus(
     book, lives, forecasts = selection.book, timelines.lives, selection.book.forecasts
     first = first_rows(forecasts.question, len(book.questions))
     for method in methods:
+        if NAMES[method] in forecasts.forecaster.names:
+            raise UsageError(
+                f"A forecaster is called {NAMES[method]}, as the consensus is. Rename them."
+            )
         if not (found := all_consensuses(timelines, method, rulebook)):
             continue
         added = _as_forecasts(book, found, NAMES[method])

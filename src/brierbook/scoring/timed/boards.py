@@ -17,6 +17,10 @@ from brierbook.scoring.timed.sweep import TimedScores
 
 # e to any greater power would not fit in a float.
 _LARGEST_EXPONENT = 700
+# A total below this is rounding error, and earns no prize.
+_ROUNDING = 1e-8
+# Stands for the logarithm of 0.
+_NO_TAKE = -1e300
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +35,8 @@ class Entries:
     """False for those outside the pool, who are shown without a rank."""
     coverage: Floats | None = None
     take: Floats | None = None
-    ranked_by: Floats | None = None
-    """What sets the order, where `value` does not."""
+    log_take: Floats | None = None
+    """Sets the order and the prizes in place of `value`, where takes may not fit in a float."""
 
 
 class Sums:
@@ -43,7 +47,7 @@ class Sums:
         self._people = len(book.forecasts.forecaster.names)
 
     def baseline(self) -> Entries:
-        """Σ Baseline. It grows with every question on which one beats a flat prior."""
+        """Σ Baseline. Unbounded, with 0 for a flat prior; higher is better."""
         return self._summed(
             *self._column("spot_baseline" if self._rulebook.boards.spot else "baseline")
         )
@@ -63,44 +67,55 @@ class Sums:
             (rules.coverage_floor, sums.coverage) if by_coverage else (rules.question_floor, sums.n)
         )
         below = np.maximum(floor, size)
-        value, low, high = (ratio(figure, below) for figure in (sums.value, sums.low, sums.high))
-        return replace(sums, value=value, low=low, high=high)
+        low, high = ratio(sums.low, below), ratio(sums.high, below)
+        return replace(sums, value=ratio(sums.value, below, 0), low=low, high=high)
 
     def tournament(self) -> Entries:
-        """Σ of the tournament's score. The take is its square, or 0 if it is negative."""
+        """Σ of the tournament's score, unbounded and higher is better. The take is max(Σ, 0)²."""
         sums = self._summed(*self._column(self._rulebook.tournament.score))
-        return replace(sums, take=np.maximum(sums.value, 0) ** 2)
+        return replace(sums, take=np.where(sums.value > _ROUNDING, sums.value, 0) ** 2)
 
     def relative(self, scores: RelativeScores, all_weight: float) -> Entries:
-        """T = Σ Relative. The take, which ranks, is e^T × the share of all coverage."""
-        sums = self._summed(scores.relative, scores.weighted_coverage, miss=1)
+        """T = Σ Relative. The take, e^T × the share of all coverage, is from 0 up and ranks."""
+        sums = self._summed(scores.relative, scores.relative_coverage, miss=1)
         assert sums.coverage is not None
-        growth = np.exp(np.minimum(sums.value, _LARGEST_EXPONENT))
-        take = growth * ratio(sums.coverage, np.array(all_weight), 0)
-        return replace(sums, take=take, ranked_by=take)
+        share = ratio(sums.coverage, np.array(all_weight), 0)
+        log_take = sums.value + np.log(share, out=np.full(len(share), _NO_TAKE), where=share > 0)
+        return replace(
+            sums, take=np.exp(np.minimum(log_take, _LARGEST_EXPONENT)), log_take=log_take
+        )
 
     def _column(self, name: TimedScore) -> tuple[Floats, Floats]:
         score: Floats = getattr(self._timed, name)
         return score, np.ones(len(score)) if name.startswith("spot") else self._timed.coverage
 
     def _summed(self, score: Floats, coverage: Floats, *, miss: float = 100) -> Entries:
-        scored, people = np.flatnonzero(~np.isnan(score)), self._people
+        people, timed = self._people, self._timed
+        entered = occurs(timed.forecaster, people, where=timed.in_pool & ~np.isnan(score))
+        # What an entrant forecast from outside the pool earns them nothing.
+        scored = np.flatnonzero(~np.isnan(score) & (timed.in_pool | ~entered[timed.forecaster]))
         who, question = self._timed.forecaster[scored], self._timed.question[scored]
         weight = self._book.questions.weight[question]
         score, coverage = weight * score[scored], weight * coverage[scored]
         total, covered = sum_by(who, score, people), sum_by(who, coverage, people)
         surplus = score - ratio(total, covered, 0)[who] * coverage
-        reach = self._reach(who[weight > 0], question[weight > 0], surplus[weight > 0], miss)
+        counts = weight > 0
+        miss *= (
+            float(np.median(weight[counts & entered[who]])) if (counts & entered[who]).any() else 1
+        )
+        reach = self._reach(who[counts], question[counts], surplus[counts], entered, miss)
         return Entries(
             value=total,
             low=total - reach,
             high=total + reach,
             n=np.bincount(who, minlength=people),
-            entered=occurs(who, people, where=self._timed.in_pool[scored]),
+            entered=entered,
             coverage=covered,
         )
 
-    def _reach(self, who: Ints, question: Ints, surplus: Floats, miss: float) -> Floats:
+    def _reach(
+        self, who: Ints, question: Ints, surplus: Floats, entered: Bools, miss: float
+    ) -> Floats:
         """Return how far each total might lie from its expectation on as many such questions."""
         cluster = self._book.questions.cluster
         if (cluster != np.arange(len(cluster))).any():
@@ -111,29 +126,38 @@ class Sums:
         n = np.bincount(who, minlength=self._people)
         # Log scores have a long tail, so everyone is lent a quarter of a large miss.
         squares = sum_by(who, surplus**2, self._people) * ratio(n.astype(np.float64), n - 1)
-        squares += np.max(surplus**2, initial=miss**2) / 4
+        squares += np.max(surplus[entered[who]] ** 2, initial=miss**2) / 4
         t = scipy.special.stdtrit(np.maximum(n - 1, 1), 1 - self._rulebook.intervals.tail)
         return np.where(n >= self._rulebook.samples.minimum, t * np.sqrt(squares), np.nan)
 
 
-def standings(entries: Entries, names: list[str], rulebook: Rulebook) -> list[Standing]:
-    """Put a board in order, with ranks and prizes for those who entered."""
-    key = entries.value if entries.ranked_by is None else entries.ranked_by
+def standings(
+    entries: Entries, names: list[str], people: int, rulebook: Rulebook
+) -> list[Standing]:
+    """Put a board in order, with ranks and prizes for those who entered.
+
+    Codes from `people` up are those of a consensus.
+    """
+    key = entries.value if entries.log_take is None else entries.log_take
     order = sorted(np.flatnonzero(entries.n).tolist(), key=lambda c: (-key[c], names[c]))
     entrants = [code for code in order if entries.entered[code]]
     rank = tied_ranks(key[entrants])
     places = dict(zip(entrants, rank.tolist(), strict=True))
     shares = {}
     if entries.take is not None:
-        paid = prize_shares(entries.take[entrants], rank, rulebook.tournament)
+        takes = entries.take[entrants]
+        if entries.log_take is not None and takes.size:
+            takes = np.exp(key[entrants] - key[entrants[0]]) * (key[entrants] > _NO_TAKE)
+        paid = prize_shares(takes, rank, rulebook.tournament)
         shares = dict(zip(entrants, paid.tolist(), strict=True))
     pool = rulebook.tournament.prize_pool
     return [
         Standing(
             name=names[code],
+            consensus=code >= people,
             rank=places.get(code),
             score=bounded(entries.value[code], entries.low[code], entries.high[code]),
-            n=int(entries.n[code]),
+            questions=int(entries.n[code]),
             coverage=None if entries.coverage is None else float(entries.coverage[code]),
             take=None if entries.take is None else float(entries.take[code]),
             prize_share=shares.get(code),

@@ -57,9 +57,12 @@ def consensuses(
         blend = _Blend(book, question, records.rows, method, rulebook)
 
         counts, values = [], []
+        near, begun = np.empty(0, np.int64), 0
         for at in range(0, len(moments), _MOMENTS):
             now = moments[at : at + _MOMENTS, None]
-            near = np.flatnonzero((records.start <= now[-1]) & (records.until > now[0]))
+            newer = np.arange(begun, np.searchsorted(records.start, now[-1, 0], side="right"))
+            near, begun = np.append(near, newer), begun + len(newer)
+            near = near[records.until[near] > now[0]]
             stands = (records.start[near] <= now) & (now < records.until[near])
             counts.append(stands.sum(axis=1))
             if len(near):
@@ -81,8 +84,10 @@ class _Blend:
             self._values = book.forecasts.probability[rows][:, None]
         else:
             self._values = book.forecasts.distribution.take(rows).matrix()
+        ranges = book.questions.ranges
+        self._is_open = ranges.open_lower[question], ranges.open_upper[question]
         if self._kind >= Kind.NUMERIC:
-            self._floor = rulebook.numeric.density_floor / book.questions.ranges.buckets[question]
+            self._floor = rulebook.numeric.density_floor / ranges.buckets[question]
 
     def __call__(self, stands: Bools, near: Ints) -> Floats:
         values, weights = self._values[near], self._weights(stands)
@@ -96,7 +101,7 @@ class _Blend:
             return np.asarray(weights @ values / weights.sum(axis=1, keepdims=True))
         masses = np.diff(values, prepend=0, append=1)
         possible = np.ones(masses.shape[1], np.bool_)
-        possible[[0, -1]] = self._values[:, 0].any(), (self._values[:, -1] < 1).any()
+        possible[[0, -1]] = self._is_open
         blended = np.zeros((len(weights), len(possible)))
         blended[:, possible] = self._geometric(masses[:, possible], weights)
         return np.asarray(np.minimum(blended.cumsum(axis=1)[:, :-1], 1))

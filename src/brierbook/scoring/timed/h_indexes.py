@@ -32,8 +32,8 @@ def comment_indexes(
     voted_at: Floats,
     period: Period,
     rulebook: Rulebook,
-) -> dict[int, float]:
-    """Return each author's h-index of net votes. Higher is better.
+) -> dict[int, tuple[float, int]]:
+    """Return each author's h-index of net votes, and how many comments earned any.
 
     `author` and `written_at` describe comments, and the other three the votes on them. Older
     comments count too, by the votes cast in the period or its buffer.
@@ -53,8 +53,8 @@ def writing_indexes(
     made_at: Floats,
     period: Period | None,
     rulebook: Rulebook,
-) -> dict[int, float]:
-    """Return each author's h-index of forecasters per question, in tens. Higher is better.
+) -> dict[int, tuple[float, int]]:
+    """Return each author's h-index of forecasters per question, in tens, and their questions.
 
     `author` describes questions, with -1 for none, and the other three the forecasts on them. A
     question counts in every period, by those who forecast it then.
@@ -67,9 +67,11 @@ def writing_indexes(
     return _indexes(author, drawn * (author >= 0) / rulebook.medals.forecasters_per_point)
 
 
-def _indexes(author: Ints, values: Floats) -> dict[int, float]:
+def _indexes(author: Ints, values: Floats) -> dict[int, tuple[float, int]]:
     order = np.flatnonzero(values > 0)
     order = order[np.argsort(author[order])]
     authors, starts = np.unique(author[order], return_index=True)
     shares = np.split(values[order], starts[1:]) if len(order) else []
-    return dict(zip(authors.tolist(), map(h_index, shares), strict=True))
+    return {
+        code: (h_index(own), len(own)) for code, own in zip(authors.tolist(), shares, strict=True)
+    }

@@ -31,7 +31,7 @@ class TimedScores(Columnar):
     """Against a flat prior, which scores 0. See `LogScores.baseline`."""
     peer: Floats
     """c × (own ln p − the mean ln p of the other pool members standing), and 0 without any.
-    c is 100, or 50 on a range. The pool's scores sum to 0."""
+    c is 100, or 50 on a range. It is within ±691 at the usual floor, and the pool's sum to 0."""
     spot_baseline: Floats
     spot_peer: Floats
     """The same two at the spot time alone."""
@@ -39,6 +39,7 @@ class TimedScores(Columnar):
     """The share of the scheduled life with a forecast standing, from 0 to 1."""
     had_peers: Bools
     in_pool: Bools
+    """With every one of these forecasts."""
     opted_out: Bools
     """As declared with the first forecast. Later changes of mind do not count."""
     floored: Bools
@@ -70,7 +71,7 @@ def timed_scores(timelines: Timelines, rulebook: Rulebook) -> TimedScores:
             spot_peer=answers.sum(logs.points * spot_lead) * if_spotted,
             coverage=coverage,
             had_peers=answers.sum(had_peers) > 0,
-            in_pool=answers.sum(timeline.in_pool) > 0,
+            in_pool=answers.sum(~timeline.in_pool) == 0,
             opted_out=take(book.forecasts.opted_out, timeline.rows.take(answers.starts)),
             floored=answers.sum(logs.floored & ((share > 0) | stands)) > 0,
         )

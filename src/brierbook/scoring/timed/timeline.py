@@ -25,7 +25,7 @@ class Lives:
 
     def __init__(self, selection: Selection, rules: TimedRules) -> None:
         questions, opens = selection.book.questions, selection.opens_at
-        closes = np.where(np.isnan(questions.closes_at), questions.known_at, questions.closes_at)
+        closes = questions.ends_at
         stops = on_the_day(np.maximum(np.fmin(closes, questions.known_at), opens))
         closes = on_the_day(closes)
 

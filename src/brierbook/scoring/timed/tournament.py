@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from brierbook.model.book import DAY
 from brierbook.model.columns import Bools
 from brierbook.model.figures import Board, BoardName
 from brierbook.rules.rulebook import Rulebook
@@ -18,8 +19,9 @@ from brierbook.scoring.timed.timeline import Timelines
 
 
 class Tournament:
-    def __init__(self, selection: Selection, rulebook: Rulebook) -> None:
-        self._selection, self._rulebook = selection, rulebook
+    def __init__(self, selection: Selection, rulebook: Rulebook, people: int) -> None:
+        """Forecaster codes from `people` up are those of a consensus."""
+        self._selection, self._rulebook, self._people = selection, rulebook, people
 
     @cached_property
     def _timelines(self) -> Timelines:
@@ -38,20 +40,28 @@ class Tournament:
     def relative(self) -> RelativeScores:
         return relative_scores(self._timelines, self._rulebook)
 
+    @property
+    def finished(self) -> bool:
+        """Tell whether nothing that is still to come could change the boards."""
+        selection, counts = self._selection, self._selection.counts
+        if selection.period:
+            # Whatever resolves after the buffer belongs to a longer period.
+            return selection.now > selection.period.end + self._rulebook.periods.buffer_days * DAY
+        return not (counts.early or counts.waiting or counts.open)
+
     def board(self, name: BoardName) -> Board:
-        """Return a board. It has no medals while it counts a question that is not yet due."""
-        book = self._selection.book
+        """Return a board, with medals once it is finished."""
+        book, rulebook = self._selection.book, self._rulebook
         if name == "writing":
-            table = standings(
-                self._writing(), book.questions.author.names.to_list(), self._rulebook
-            )
+            authors = book.questions.author.names.to_list()
+            table = standings(self._writing(), authors, len(authors), rulebook)
         else:
             names = book.forecasts.forecaster.names.to_list()
-            table = standings(self._entries(name), names, self._rulebook)
-        if name == "writing" or not self._selection.counts.early:
+            table = standings(self._entries(name), names, self._people, rulebook)
+        if self.finished:
             entrants = sum(standing.rank is not None for standing in table)
             table = [
-                replace(s, medal=medal(s.rank, entrants, self._rulebook.medals)) if s.rank else s
+                replace(s, medal=medal(s.rank, entrants, rulebook.medals)) if s.rank else s
                 for s in table
             ]
         return Board(name=name, standings=tuple(table))
@@ -80,8 +90,8 @@ class Tournament:
             period=selection.period,
             rulebook=self._rulebook,
         )
-        size = len(author.names)
-        value, absent = np.zeros(size), np.full(size, np.nan)
-        value[list(indexes)] = list(indexes.values())
-        written = np.bincount(author.codes[author.codes >= 0], minlength=size) * (value > 0)
-        return Entries(value, absent, absent, n=written, entered=value > 0)
+        value, written = np.zeros((2, len(author.names)))
+        for code, (index, questions) in indexes.items():
+            value[code], written[code] = index, questions
+        absent = np.full(len(value), np.nan)
+        return Entries(value, absent, absent, n=written.astype(np.int64), entered=written > 0)
