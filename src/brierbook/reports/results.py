@@ -15,7 +15,7 @@ from brierbook.model.book import Kind
 from brierbook.model.figures import Board, Group, HeadToHead, QuestionCounts, Scorecard
 from brierbook.model.intake import Note, RowCounts
 from brierbook.model.lookup import check_choice, find
-from brierbook.reports import documents, frames, grids, sentences, standings, terminal
+from brierbook.reports import card_grids, documents, frames, sentences, standings, terminal
 from brierbook.reports.grids import Grid
 from brierbook.rules.rulebook import Method, Rule, Rulebook
 from brierbook.scoring.scorer import Scorer
@@ -173,8 +173,10 @@ class Scores(_Result):
 
     def _grids(self) -> list[Grid]:
         found = [standings.grid(board, self._rulebook) for board in self.boards if board.standings]
-        found = found or grids.of_cards(self.forecasters, self._rulebook, brief=bool(self.groups))
-        found += grids.of_groups(self.groups, len(self), self._rulebook)
+        found = found or card_grids.of_cards(
+            self.forecasters, self._rulebook, brief=bool(self.groups)
+        )
+        found += card_grids.of_groups(self.groups, len(self), self._rulebook)
         if self.details is not None and len(self.details):
             found.append(standings.details_grid(self.details))
         return found
@@ -196,4 +198,4 @@ class Comparison(HeadToHead, _Result):
         return self.to_frame()
 
     def _grids(self) -> list[Grid]:
-        return [grids.head_to_head(self, self._rulebook)] if self.n else []
+        return [card_grids.head_to_head(self, self._rulebook)] if self.n else []

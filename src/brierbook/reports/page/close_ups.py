@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from brierbook.model.wording import count, shorten
-from brierbook.reports import grids, sentences
+from brierbook.reports import card_grids, sentences
 from brierbook.reports.charts import records
 from brierbook.reports.charts.style import svg
 from brierbook.reports.grids import Column, Grid, cells, filled
@@ -38,7 +38,7 @@ def close_up(
         calibration=Figure(
             svg(records.calibration(portrait.calibration), f"Calibration. {finding}"),
             f"{finding} {guide}",
-            data=grids.calibration(portrait.calibration, rulebook),
+            data=card_grids.calibration(portrait.calibration, rulebook),
         ),
         trend=_trend(portrait.trend),
         surprises=_surprises(portrait.surprises, named=named),

@@ -11,7 +11,7 @@ import numpy as np
 
 from brierbook.model.figures import Board, BoardName, Scorecard
 from brierbook.model.intake import Skipped
-from brierbook.reports import grids, sentences, standings
+from brierbook.reports import card_grids, sentences, standings
 from brierbook.reports.charts import records
 from brierbook.reports.grids import Column, Grid, filled
 from brierbook.reports.numerals import confidence
@@ -74,14 +74,14 @@ def report_html(
             (
                 card,
                 sentences.record_summary(card, rulebook),
-                grids.scorecard(card, rulebook),
+                card_grids.scorecard(card, rulebook),
                 look_at(card),
             )
             for card in (cards[:_PORTRAYED] if several else [])
         ],
         scored=len(cards),
         stories=[told(scorer, q) for q in questions or most_forecast(scorer, _QUESTIONS)],
-        groups=grids.of_groups(scores.groups[:_GROUPS], len(scores), rulebook),
+        groups=card_grids.of_groups(scores.groups[:_GROUPS], len(scores), rulebook),
         groups_left_out=max(len(scores.groups) - _GROUPS, 0),
         skipped=_skipped(scores.rows.skipped),
     )
@@ -97,16 +97,18 @@ def _brier(cards: Sequence[Scorecard], rulebook: Rulebook) -> Ranking:
     what = "Adjusted Brier score" if ranked else "Brier score"
     chart = _dots(dots, len(scored), what, (even_odds, "even odds"), "left", rulebook)
     if len(cards) == 1:
-        return Ranking("The scorecard", "", chart, grids.scorecard(cards[0], rulebook))
-    return Ranking("Brier scores", "", chart, grids.board(cards, rulebook, most=_LISTED))
+        return Ranking("The scorecard", "", chart, card_grids.scorecard(cards[0], rulebook))
+    return Ranking("Brier scores", "", chart, card_grids.board(cards, rulebook, most=_LISTED))
 
 
 def _numeric(cards: Sequence[Scorecard], rulebook: Rulebook) -> Ranking | None:
-    if not (cards := grids.by_wis(cards)):
+    if not (cards := card_grids.by_wis(cards)):
         return None
     dots = [records.Dot(card.name, card.relative_wis) for card in cards if card.relative_wis]
     chart = _dots(dots, len(cards), "Relative WIS", (1, "typical"), "left", rulebook)
-    return Ranking("Numbers and dates", "", chart, grids.numeric(cards, rulebook, most=_LISTED))
+    return Ranking(
+        "Numbers and dates", "", chart, card_grids.numeric(cards, rulebook, most=_LISTED)
+    )
 
 
 def _timed(board: Board, rulebook: Rulebook) -> Ranking:
