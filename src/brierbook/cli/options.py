@@ -41,7 +41,11 @@ Decimal: TypeAlias = Annotated[
 ]
 DateOrder: TypeAlias = Annotated[
     options.DateOrder | None,
-    Option(help="How to read 01/02/2026, if unclear.", rich_help_panel=_INPUT),
+    Option(
+        metavar="ORDER",
+        help="day-first, month-first or year-first, if unclear.",
+        rich_help_panel=_INPUT,
+    ),
 ]
 Timezone: TypeAlias = Annotated[
     str, Option(metavar="ZONE", help="The zone of times that name none.", rich_help_panel=_INPUT)

@@ -24,7 +24,8 @@ def read_quantities(cells: pl.Series, decimal: Decimal | None, *, semicolons: bo
         numbers = cells.cast(pl.Float64).to_numpy()
     else:
         text = fold(cells.cast(pl.String).fill_null("")).str.replace("−", "-", literal=True)
-        text = text.str.replace_all(r"(\d)[ '’](\d\d\d)", "$1$2")
+        text = text.str.replace_all(r"\b[ '’](\d\d\d)\b", "$1")
+        text = text.str.replace(r"^\((.+)\)$|^(.+)-$", "-$1$2")  # As accountants write a minus.
         ways = {name: _read(text, *marks) for name, marks in _MARKS.items()}
         numbers = ways[decimal or _infer(cells.name, text, ways, semicolons)]
     return np.where(np.abs(numbers) <= LARGEST, numbers, np.nan)
