@@ -21,6 +21,8 @@ _LARGEST_EXPONENT = 700
 _ROUNDING = 1e-8
 # Stands for the logarithm of 0.
 _NO_TAKE = -1e300
+# The least that counts as a large miss. Peers share a surprise, so only Baseline feels it in full.
+_LARGE_MISS = {"baseline": 400.0, "peer": 100.0, "relative": 1.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +60,10 @@ class Sums:
         0 is level with the others, and higher is better. The floor keeps a lucky few from the top.
         """
         rules = self._rulebook.boards
-        score, coverage = self._column("spot_peer" if rules.spot else "peer")
+        score, coverage, miss = self._column("spot_peer" if rules.spot else "peer")
         if rules.opt_out:
             score = np.where(self._timed.opted_out, np.nan, score)
-        sums = self._summed(score, coverage)
+        sums = self._summed(score, coverage, miss)
         assert sums.coverage is not None
         floor, size = (
             (rules.coverage_floor, sums.coverage) if by_coverage else (rules.question_floor, sums.n)
@@ -77,7 +79,7 @@ class Sums:
 
     def relative(self, scores: RelativeScores, all_weight: float) -> Entries:
         """T = Σ Relative. The take, e^T × the share of all coverage, is from 0 up and ranks."""
-        sums = self._summed(scores.relative, scores.relative_coverage, miss=1)
+        sums = self._summed(scores.relative, scores.relative_coverage, _LARGE_MISS["relative"])
         assert sums.coverage is not None
         share = ratio(sums.coverage, np.array(all_weight), 0)
         log_take = sums.value + np.log(share, out=np.full(len(share), _NO_TAKE), where=share > 0)
@@ -85,11 +87,12 @@ class Sums:
             sums, take=np.exp(np.minimum(log_take, _LARGEST_EXPONENT)), log_take=log_take
         )
 
-    def _column(self, name: TimedScore) -> tuple[Floats, Floats]:
+    def _column(self, name: TimedScore) -> tuple[Floats, Floats, float]:
         score: Floats = getattr(self._timed, name)
-        return score, np.ones(len(score)) if name.startswith("spot") else self._timed.coverage
+        coverage = np.ones(len(score)) if name.startswith("spot") else self._timed.coverage
+        return score, coverage, _LARGE_MISS[name.removeprefix("spot_")]
 
-    def _summed(self, score: Floats, coverage: Floats, *, miss: float = 100) -> Entries:
+    def _summed(self, score: Floats, coverage: Floats, miss: float) -> Entries:
         people, timed = self._people, self._timed
         entered = occurs(timed.forecaster, people, where=timed.in_pool & ~np.isnan(score))
         # What an entrant forecast from outside the pool earns them nothing.
