@@ -33,7 +33,9 @@ def scorecard(rows: pd.DataFrame) -> dict[str, Any]:
             hits.mean(),
             *stats.binomtest(hits.sum(), len(hits)).proportion_ci(0.95, "wilson"),
         ],
-        "calibration": np.array(calibration_curve(happened, p, n_bins=10)).tolist(),
+        "calibration": np.array(
+            calibration_curve(happened, p, n_bins=10, strategy="uniform")
+        ).tolist(),
         "miscalibration": brier - recalibrated,
         "discrimination": uncertainty - recalibrated,
     }

@@ -35,7 +35,7 @@ def sample():
 def test_agrees_with_scikit_learn(sample):
     said, happened = sample
     card = card_of(said, happened)
-    observed, forecast = calibration_curve(happened, said, n_bins=10)
+    observed, forecast = calibration_curve(happened, said, n_bins=10, strategy="uniform")
     assert card.brier.value == approx(brier_score_loss(happened, said))
     assert card.log_loss == approx(log_loss(happened, said))
     assert card.skill == approx(1 - card.brier.value / happened.var())
