@@ -90,7 +90,7 @@ def score(
     timed = details or set(wanted) - {"writing"}
     return Scores(
         **job.common(
-            *(caveats.about_board(scorer, cards) if not found or by else ()),
+            *caveats.about_board(scorer, cards),
             *(caveats.about_timed_scores(scorer, found) if timed else ()),
             *caveats.about_medals(scorer, found),
         ),

@@ -69,8 +69,9 @@ def numeric(
         Column("interval", cells(shown, lambda card: span(card.relative_wis)), "aside"),
         *_measures(shown, "n"),
     ]
-    caption = _key([column.heading for column in filled(columns)], rulebook) if key else ""
-    return Grid(filled(columns), caption=(caption + first_of(len(cards), most)).strip())
+    return Grid(
+        filled(columns), caption=first_of(len(cards), most), key=_key(rulebook) if key else {}
+    )
 
 
 def _measures(cards: Sequence[Scorecard], n: str) -> list[Column]:
@@ -124,8 +125,7 @@ def board(
             *_record(shown, spare_interval=any(adjusted)),
         ]
     )
-    caption = _key([column.heading for column in columns], rulebook) if key else ""
-    return Grid(columns, caption=(caption + first_of(len(cards), most)).strip())
+    return Grid(columns, caption=first_of(len(cards), most), key=_key(rulebook) if key else {})
 
 
 def _one_by_group(groups: Sequence[Group]) -> Grid:
@@ -222,8 +222,8 @@ def _record(cards: Sequence[Scorecard], *, spare_interval: bool = False) -> list
     ]
 
 
-def _key(headings: Sequence[str], rulebook: Rulebook) -> str:
-    meanings = {
+def _key(rulebook: Rulebook) -> dict[str, str]:
+    return {
         "Brier": "Brier runs from 0 (perfect) to 1; always saying 50% scores 0.250.",
         "Adjusted": "Adjusted allows for hard questions and pulls short records to the average.",
         "WIS": "WIS is the miss in the questions' own units; lower is better. “In” is how often "
@@ -236,4 +236,3 @@ def _key(headings: Sequence[str], rulebook: Rulebook) -> str:
         "Skill": "Skill is the gain on always giving the base rate.",
         "Hits": "Hits are favourites that came true.",
     }
-    return " ".join(text for heading, text in meanings.items() if heading in headings)

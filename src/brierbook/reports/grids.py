@@ -1,7 +1,7 @@
 """A table of written figures, shared by the terminal, notebooks and the report."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 from brierbook.reports.numerals import ABSENT
@@ -25,6 +25,13 @@ class Grid:
     columns: list[Column]
     title: str = ""
     caption: str = ""
+    key: Mapping[str, str] = field(default_factory=dict)
+    """What columns mean, by heading."""
+
+    def explanation(self, shown: Iterable[Column]) -> str:
+        headings = {column.heading for column in shown}
+        meanings = (text for heading, text in self.key.items() if heading in headings)
+        return " ".join([*meanings, self.caption.strip()]).strip()
 
     @property
     def stacks(self) -> list[list[Column]]:

@@ -15,11 +15,12 @@ _NEEDS = "a scored forecast in the pool and, for a number or a date, range_min a
 
 def title(name: BoardName, rulebook: Rulebook) -> str:
     spot = "spot " if rulebook.boards.spot else ""
+    summed = rulebook.tournament.score.title().replace("Spot_", "spot ")
     return {
         "baseline": f"{spot}Baseline total",
         "peer": f"{spot}Peer average",
         "peer-legacy": f"legacy {spot}Peer average",
-        "tournament": f"tournament total of {rulebook.tournament.score.replace('_', ' ')} scores",
+        "tournament": f"tournament total of {summed} scores",
         "relative": "Relative total",
         "writing": "question-writing h-index",
     }[name]

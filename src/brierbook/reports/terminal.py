@@ -27,10 +27,11 @@ def lay_out(
         yield ""
         if grid.title:
             yield _prose(grid.title, "bold")
-        yield _table(grid, room)
-        if grid.caption:
+        columns = _fitting(grid, room)
+        yield _table(columns, room)
+        if explanation := grid.explanation(columns):
             yield ""
-            yield _prose(grid.caption, "dim")
+            yield _prose(explanation, "dim")
     yield ""
     yield _prose(footer, "dim")
 
@@ -45,10 +46,14 @@ def _prose(text: str, style: str) -> RenderableType:
     return Constrain(Text(printable(text), style), _PROSE_WIDTH)
 
 
-def _table(grid: Grid, room: int) -> Table:
+def _fitting(grid: Grid, room: int) -> list[Column]:
     columns = list(grid.columns)
     while _width(columns, _LONGEST_NAME // 2) > room and any(column.spare for column in columns):
         del columns[max(place for place, column in enumerate(columns) if column.spare)]
+    return columns
+
+
+def _table(columns: Sequence[Column], room: int) -> Table:
     # Names wrap before figures do, and nothing is ever cut off.
     names = next(
         (w for w in range(_LONGEST_NAME, _SHORTEST_NAME, -1) if _width(columns, w) <= room),
