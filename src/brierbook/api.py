@@ -138,17 +138,21 @@ def cdf(
     >>> [round(p, 2) for p in cdf({0.1: 10, 0.9: 30}, range_min=0, range_max=40, buckets=4)]
     [0.0, 0.1, 0.5, 0.9, 1.0]
     """
-    row: dict[str, object] = {
+    row = {
         "quantiles": forecast,
         "type": type,
         "range_min": range_min,
         "range_max": range_max,
+        "zero_point": zero_point,
+        "open_lower": open_lower,
+        "open_upper": open_upper,
+        "buckets": buckets,
+        "outcome": None,
     }
-    row |= {"zero_point": zero_point, "open_lower": open_lower, "open_upper": open_upper}
     check_choice("decimal", decimal, get_args(Decimal))
     how = ReadOptions(decimal=decimal, zone=_zone(timezone))
     try:
-        reading = read_book([{**row, "buckets": buckets, "outcome": None}], None, how)
+        reading = read_book([row], None, how)
     except UnusableRowsError as error:
         raise UnusableRowsError(f"Cannot make a CDF: {error.reasons[0]}.", error.reasons) from None
     return list(reading.book.forecasts.distribution[0].tolist())
@@ -237,9 +241,10 @@ def _several(names: str | Sequence[str] | None) -> Sequence[str]:
 
 
 def _chosen(what: str, names: str | Sequence[str] | None, choices: Sequence[str]) -> list[Any]:
-    for name in _several(names):
+    chosen = list(_several(names))
+    for name in chosen:
         check_choice(what, name, choices)
-    return list(_several(names))
+    return chosen
 
 
 def _period(text: str | int | None, zone: tzinfo) -> Period | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from brierbook.errors import AmbiguousError
-from brierbook.formats.cells.text import NOTHING, fold
+from brierbook.formats.cells.text import NOT_GIVEN, fold
 from brierbook.formats.rows import Rows
 from brierbook.model.columns import (
     Bools,
@@ -32,7 +32,7 @@ class Facts:
     def option(self) -> Labels:
         """The `option` column, less any "NA" that is all a question has there."""
         option = self.rows.labels("option")
-        empty = option.spread(fold(option.names).is_in([*NOTHING, "n/a"]).to_numpy(), True)
+        empty = option.spread(fold(option.names).is_in(NOT_GIVEN).to_numpy(), True)
         if len(option.names) == 0 or not empty.any():
             return option
         real = self.question.spread(occurs(self.question.codes, self.size, where=~empty), False)

@@ -13,7 +13,7 @@ import polars as pl
 from brierbook.errors import AmbiguousError
 from brierbook.formats.cells.answers import UNKNOWN, read_answers
 from brierbook.formats.cells.probabilities import read_probabilities
-from brierbook.formats.cells.text import NOTHING, as_text, fold, joined, merged, stacked
+from brierbook.formats.cells.text import NOT_GIVEN, NOTHING, as_text, fold, joined, merged, stacked
 from brierbook.formats.cells.times import TimeColumn, settle_order
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.places import Places
@@ -126,7 +126,7 @@ class Rows:
     def names(self, cells: Labels, role: str) -> Labels:
         if len(cells.names) == 0:
             return cells
-        labels, notes = merged(cells, role, () if role in _ANY_NAME else (*NOTHING, "n/a"))
+        labels, notes = merged(cells, role, () if role in _ANY_NAME else NOT_GIVEN)
         self.notes += notes
         return labels
 
@@ -203,11 +203,12 @@ class Rows:
             for role in _TIMES
             for part in self.having(role)
         ]
-        self.time_columns = [column for *_, column in columns if column.proofs()]
+        telling = [(part, column) for _, part, column in columns if column.proofs()]
+        self.time_columns = [column for _, column in telling]
         times: dict[str, dict[int, Floats]] = {role: {} for role in _TIMES}
         for role, part, column in columns:
             # A file's own columns are better evidence than another file's.
-            others = [other for _, of, other in columns if of is part and other.proofs()]
+            others = [other for of, other in telling if of is part]
             with blaming(part):
                 order, notes = settle_order(
                     column, others or self.time_columns, self.options.date_order

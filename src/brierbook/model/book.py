@@ -83,9 +83,14 @@ class Questions:
         return self.kind >= Kind.NUMERIC
 
     @property
-    def ends_at(self) -> Floats:
+    def life_ends_at(self) -> Floats:
         """The scheduled close or, without one, when the outcome became known."""
         return np.where(np.isnan(self.closes_at), self.known_at, self.closes_at)
+
+    @property
+    def stops_at(self) -> Floats:
+        """When forecasting stops: the close, or when the outcome became known if earlier."""
+        return np.fmin(self.closes_at, self.known_at)
 
     @property
     def has_log_score(self) -> Bools:

@@ -27,7 +27,7 @@ def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iter
             "still to come. That can flatter optimists; --due-only waits for the close.",
         )
     if selection.period and not counts.scored:
-        periods = periods_of(questions, selection.opens_at, scorer.rulebook.periods, scorer.zone)
+        periods = periods_of(questions, selection.opens_at, scorer.rulebook.periods, selection.zone)
         there = f"The periods here are {listing(periods.names)}." if len(periods.names) else ""
         yield Note("periods", there or "A question needs an opening and a close to have a period.")
     if need_closes and np.isnan(questions.closes_at).all():

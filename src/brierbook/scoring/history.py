@@ -68,7 +68,7 @@ def history_of(selection: Selection, among: Bools, rule: Rule) -> History:
 
     forecaster = take(forecasts.forecaster.codes, rows)
     question = np.empty(len(rows), np.int32)
-    stops_at = on_the_day(np.fmin(questions.closes_at, questions.known_at))
+    stops_at = on_the_day(questions.stops_at)
     timed = not np.isnan(stops_at).all()
     stood = np.empty(len(rows)) if timed else constant(np.nan, len(rows))
 

@@ -38,10 +38,12 @@ def periods_of(questions: Questions, opens_at: Floats, rules: PeriodRules, zone:
     resolves within the buffer. So resolving early never moves a question, and resolving late can.
     Long periods start on a fixed cycle; where none fits, one starts in the year of the opening.
     """
-    dated = ~np.isnan(opens_at + questions.ends_at)
+    dated = ~np.isnan(opens_at + questions.life_ends_at)
     if not dated.any():
         return Labels.repeat(None, len(dated))
-    closes_at, known_at = (on_the_day(t[dated]) for t in (questions.ends_at, questions.known_at))
+    closes_at, known_at = (
+        on_the_day(t[dated]) for t in (questions.life_ends_at, questions.known_at)
+    )
     resolved = np.fmax(known_at, closes_at)
     must_end = np.maximum(closes_at - rules.grace_days * DAY, resolved - rules.buffer_days * DAY)
     opened = _year(opens_at[dated], zone)

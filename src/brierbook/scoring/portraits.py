@@ -107,7 +107,7 @@ class Portraits:
     def _trend(self, weighed: Weighed[Judged], weight: Floats) -> Trend:
         questions, history = self._book.questions, weighed.history
         scores = self._cluster_scores(weighed)
-        dates = take(np.fmin(questions.known_at, questions.closes_at), history.question)
+        dates = take(questions.stops_at, history.question)
         dates = np.where(np.isnan(dates), take(self._book.forecasts.made_at, history.rows), dates)
         when = np.full(len(scores), np.nan)
         np.fmax.at(when, questions.cluster.take(history.question), dates)

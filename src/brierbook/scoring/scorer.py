@@ -54,7 +54,7 @@ class Scorer:
         if consensus:
             selection = with_consensus(selection, consensus, rulebook)
         self.selection, self.book = selection, selection.book
-        self.rulebook, self.zone = rulebook, selection.zone
+        self.rulebook = rulebook
         self.weigher = Weigher(selection, rulebook)
         self.tournament = Tournament(selection, rulebook, self.people)
 
@@ -113,8 +113,9 @@ class Scorer:
                 cards[code] = replace(cards[code], **{f: getattr(card, f) for f in _NUMERIC_FIELDS})
             else:
                 cards[code] = card if len(listed) else replace(card, rank=card.wis_rank)
-        for code in filter(self.people.__le__, cards):
-            cards[code] = replace(cards[code], consensus=True)
+        for code in cards:
+            if code >= self.people:
+                cards[code] = replace(cards[code], consensus=True)
         return cards
 
     def _brier_cards(self, history: History, reference: int | None) -> _Cards:

@@ -60,7 +60,7 @@ def select(
     cutoff = now if rewind else np.inf
     # Comparisons with an unknown time are false, which is what each of these needs.
     existing = ~(forecasts.made_at > cutoff)
-    deadline = np.fmin(questions.closes_at, questions.known_at)
+    deadline = questions.stops_at
     late = np.zeros(len(forecasts), np.bool_)
     if not np.isnan(deadline).all():
         late = existing & (forecasts.made_at > take(deadline, forecasts.question))

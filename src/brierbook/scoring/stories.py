@@ -96,7 +96,7 @@ def most_forecast(scorer: Scorer, each: int) -> list[int]:
     """Pick the most forecast of the scored questions that can be charted, numeric and not."""
     selection, questions = scorer.selection, scorer.book.questions
     forecasts = np.bincount(scorer.book.forecasts.question, minlength=len(questions))
-    ends = ~np.isnan(questions.ends_at)
+    ends = ~np.isnan(questions.life_ends_at)
     picked: list[int] = []
     for family in (
         ~questions.numeric & selection.dated & ends & (forecasts > 1),

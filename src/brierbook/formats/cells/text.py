@@ -12,6 +12,8 @@ from brierbook.model.wording import listing, quote
 
 NOTHING = ("", "-", "–", "—", "?", "na", "nan", "nat", "null", "none")
 """What people and programs put in a cell that has no value, in lower case."""
+NOT_GIVEN = (*NOTHING, "n/a")
+"""The same for columns other than the outcome, where "N/A" annuls the question."""
 
 
 def distinct(column: pl.Series) -> Labels:

@@ -10,7 +10,7 @@ import polars as pl
 
 from brierbook.errors import AmbiguousError, UsageError
 from brierbook.formats.cells.dates import FIRST_YEAR, LAST_YEAR, read_clock, read_day, read_offset
-from brierbook.formats.cells.text import NOTHING, as_text, distinct, fold, is_coded
+from brierbook.formats.cells.text import NOT_GIVEN, as_text, distinct, fold, is_coded
 from brierbook.formats.options import DateOrder
 from brierbook.model.book import DAY
 from brierbook.model.columns import Bools, Floats, Labels, constant
@@ -198,7 +198,7 @@ def _typed(values: pl.Series, order: DateOrder | None) -> _Parts:
         month_first=np.where(serial | unix, counted, month_first),
         offset=np.where(unix, 0, offset),
         bare=np.where(serial, np.floor(number) == number, (clock.codes < 0) & ~unix),
-        empty=text.is_in([*NOTHING, "n/a", "tbd"]).to_numpy(),
+        empty=text.is_in([*NOT_GIVEN, "tbd"]).to_numpy(),
         counted_days=bool(serial.any()),
     )
 

@@ -35,7 +35,11 @@ def told(scorer: Scorer, question: int) -> Told:
 
 class _Teller:
     def __init__(self, scorer: Scorer, story: Story) -> None:
-        self.story, self._zone, self._questions = story, scorer.zone, scorer.book.questions
+        self.story, self._zone, self._questions = (
+            story,
+            scorer.selection.zone,
+            scorer.book.questions,
+        )
         self._consensus = story.consensus(most=_STEPS) if story.timed else None
         self._names = self._questions.options.get(story.question, ("no", "yes"))
 

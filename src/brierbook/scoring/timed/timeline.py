@@ -25,8 +25,8 @@ class Lives:
 
     def __init__(self, selection: Selection, rules: TimedRules) -> None:
         questions, opens = selection.book.questions, selection.opens_at
-        closes = questions.ends_at
-        stops = on_the_day(np.maximum(np.fmin(closes, questions.known_at), opens))
+        closes = questions.life_ends_at
+        stops = on_the_day(np.maximum(questions.stops_at, opens))
         closes = on_the_day(closes)
 
         reveals = np.clip(on_the_day(questions.hidden_until), opens, stops)
