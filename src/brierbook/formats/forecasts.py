@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from brierbook.formats.cells.answers import read_answers
 from brierbook.formats.choices import OptionLists, read_choices
 from brierbook.formats.drafts import Drafts
+from brierbook.formats.extras import read_attribute, spare_columns
 from brierbook.formats.facts import Facts
 from brierbook.formats.numeric import read_numeric
-from brierbook.formats.roles import find_columns
 from brierbook.formats.rows import Part, Rows
-from brierbook.formats.tables.table import plain
 from brierbook.model.book import Forecasts, Kind, Questions
 from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, constant, occurs, take
 
@@ -73,6 +72,7 @@ def read_forecasts(
     distribution, levels, quantiles = (
         each if heads is None else each.take(heads) for each in lists
     )
+    spare = spare_columns(rows.parts) if rows.options.to_keep else []
     forecasts = Forecasts(
         forecaster=replace(forecaster, codes=kept(forecaster.codes)),
         question=kept(question.codes),
@@ -86,8 +86,8 @@ def read_forecasts(
         opted_out=kept(opted_out),
         attributes={
             name: replace(labels, codes=kept(labels.codes))
-            for name in dict.fromkeys(["domain", *rows.options.keep])
-            if (labels := _attribute(facts, name))
+            for name in dict.fromkeys(["domain", *rows.options.keep, *spare])
+            if (labels := read_attribute(facts, name))
         },
     )
     return forecasts, of_row
@@ -122,23 +122,3 @@ def _check_times(facts: Facts) -> None:
             undated & facts.question.spread(dated, False),
             "it has no time, so it cannot be placed among the question's other forecasts",
         )
-
-
-def _attribute(facts: Facts, name: str) -> Labels | None:
-    """Return a column by its header or its role. A question's own value fills the gaps."""
-    rows = facts.rows
-
-    def find(part: Part) -> list[str] | None:
-        return part.roles.get(name) or find_columns(part.table, name)
-
-    if not any(map(find, rows.parts)):
-        return None
-    own = rows.names(rows.columns(find), name)
-    if (own.codes >= 0).all():
-        return own
-    # A blank in a column such as "team" must not be filled from another forecaster's row.
-    of_question = (
-        own.codes if plain(name) == "domain" else np.where(rows.is_forecast, -1, own.codes)
-    )
-    shared = facts.question.spread(facts.first_labels(Labels(of_question, own.names)).codes, -1)
-    return Labels(np.where(own.codes < 0, shared, own.codes), own.names)

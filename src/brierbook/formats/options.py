@@ -23,3 +23,5 @@ class ReadOptions:
     sheets: Sequence[str] = ()
     keep: Sequence[str] = ()
     """Further columns to carry into the book, where the input has them."""
+    to_keep: bool = False
+    """It is read for a ledger: every column is carried, and outcomes may come later."""

@@ -6,6 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from brierbook.errors import AmbiguousError, UnreadableError, UnusableRowsError, UsageError
+from brierbook.formats.extras import Extras, read_extras
 from brierbook.formats.forecasts import read_forecasts
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.places import Places
@@ -31,6 +32,8 @@ class Reading:
     sources: tuple[str, ...]
     columns: tuple[str, ...]
     unusable: tuple[Skipped, ...]
+    extras: Extras | None
+    """Only of input that is read to keep."""
     _read: int
     _places: Places
     _forecast_of_row: Ints | None
@@ -78,6 +81,7 @@ def read_book(
         sources=tuple(table.name for table in tables),
         columns=tuple(dict.fromkeys(name for table in tables for name in table.frame.columns)),
         unusable=unusable,
+        extras=read_extras(facts, forecasts) if options.to_keep else None,
         _read=sum(t.frame.height + len(t.broken) for t in tables if not t.lists_questions),
         _places=rows.places,
         _forecast_of_row=of_row,
@@ -112,7 +116,8 @@ def _parts(tables: list[Table], options: ReadOptions) -> list[Part]:
         _classify(table, found, among_others=len(tables) > 1)
     if all(table.lists_questions for table in tables):
         raise _missing("probability", tables[0])
-    if not any("outcome" in found or t.in_book for t, found in zip(tables, roles, strict=True)):
+    decided = any("outcome" in found or t.in_book for t, found in zip(tables, roles, strict=True))
+    if not (decided or options.to_keep):
         raise _missing("outcome", tables[-1], " Outcomes may also come from --questions FILE.")
     starts = accumulate((table.frame.height for table in tables), initial=0)
     return list(map(Part, tables, roles, starts))
