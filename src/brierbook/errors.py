@@ -48,3 +48,15 @@ class UsageError(BrierbookError):
     """An option names something that does not exist."""
 
     code = "bad_usage"
+
+
+class ProofError(BrierbookError):
+    """A hash, signature, stamp or receipt is malformed or does not hold."""
+
+    code = "bad_proof"
+
+
+class ServiceError(BrierbookError):
+    """An outside service could not be reached, or gave an answer that cannot be used."""
+
+    code = "service_failed"
