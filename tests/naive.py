@@ -5,6 +5,7 @@ import statistics
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
+from hashlib import sha256
 from itertools import accumulate
 from operator import itemgetter
 
@@ -204,3 +205,11 @@ def timed_scores(book, method=None):
                 lead = own - log(consensus(pool, "recency")) if pool else 0
                 row["relative"] += lead / math.log(2) / len(days)
     return scores
+
+
+def merkle_root(hashes):
+    """RFC 6962, section 2.1, as it is written."""
+    if len(hashes) <= 1:
+        return hashes[0] if hashes else sha256().digest()
+    split = max(2**power for power in range(20) if 2**power < len(hashes))
+    return sha256(b"\1" + merkle_root(hashes[:split]) + merkle_root(hashes[split:])).digest()

@@ -56,7 +56,69 @@ class ProofError(BrierbookError):
     code = "bad_proof"
 
 
+class WrongEntryError(ProofError):
+    """A failure of proof that can be laid at one entry."""
+
+    def __init__(self, position: int, fault: str) -> None:
+        super().__init__(f"Entry {position:,} is wrong: {fault}.")
+        self.position = position
+
+
 class ServiceError(BrierbookError):
     """An outside service could not be reached, or gave an answer that cannot be used."""
 
     code = "service_failed"
+
+
+class NotFoundError(BrierbookError):
+    """There is no such ledger, or it has no such question, forecaster or entry."""
+
+    code = "not_found"
+
+
+class ConflictError(BrierbookError):
+    """What is already recorded rules this out, as a name that is taken does."""
+
+    code = "conflict"
+
+
+class ClosedError(BrierbookError):
+    """The question takes no forecasts now."""
+
+    code = "question_closed"
+
+
+class NotALedgerError(BrierbookError):
+    """The file or database holds something else, or is damaged."""
+
+    code = "not_a_ledger"
+
+
+class NewerFormatError(BrierbookError):
+    """A later version of Brierbook wrote this."""
+
+    code = "newer_format"
+
+
+class LockedError(BrierbookError):
+    """Another writer did not let go of the ledger in time."""
+
+    code = "locked"
+
+
+class DiskFullError(BrierbookError):
+    """There was no room to write."""
+
+    code = "disk_full"
+
+
+class StorageError(BrierbookError):
+    """A database or a folder cannot be reached, read or written."""
+
+    code = "storage_failed"
+
+
+class ClockError(BrierbookError):
+    """The clock is behind the ledger's last entry, so a new one would be backdated."""
+
+    code = "clock_behind"

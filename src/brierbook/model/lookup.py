@@ -2,16 +2,18 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
-
-import polars as pl
+from typing import TYPE_CHECKING
 
 from brierbook.errors import UsageError
 from brierbook.model.wording import listing, quote
 
+if TYPE_CHECKING:
+    import polars as pl
+
 _MOST_COMPARED = 20_000
 
 
-def find(what: str, name: object, names: pl.Series) -> int:
+def find(what: str, name: object, names: "pl.Series") -> int:
     """Return the place of a name, in any case if that leaves no doubt."""
     wanted = " ".join(str(name).split())
     for matches in (names == wanted, names.str.to_lowercase() == wanted.lower()):

@@ -1,0 +1,1 @@
+"""Hashes, signatures and stamps. Nothing here touches a database, file, clock or network."""
