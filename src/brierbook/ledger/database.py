@@ -1,0 +1,81 @@
+"""What a ledger needs from SQLite or PostgreSQL."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from sqlalchemy import Connection, Engine, Table
+from sqlalchemy.exc import DBAPIError
+
+from brierbook.errors import BrierbookError, DiskFullError, LockedError
+
+Row: TypeAlias = Sequence[Any]
+
+
+class Database(ABC):
+    name: str
+    """For messages. It holds no password."""
+    engine: Engine
+    patience: float
+    """How many seconds a writer waits for another."""
+    GUARDS = frozenset(["entries_update", "entries_delete", "texts_update", "texts_delete"])
+    """The triggers that keep the log from being changed."""
+    _BEGIN_READING: str
+    _BEGIN_WRITING: str
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[Connection]:
+        """Read one unchanging state or, as the only writer, change all or nothing."""
+        with self._explained(), self.engine.begin() as connection:
+            connection.exec_driver_sql(self._BEGIN_WRITING if write else self._BEGIN_READING)
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def exists(self) -> bool:
+        return True
+
+    @property
+    def is_exposed(self) -> bool:
+        """Others on this computer may read it, and so the signing key in it."""
+        return False
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Get a database that has no tables ready to hold a ledger."""
+
+    @abstractmethod
+    def insert(self, connection: Connection, table: Table, rows: Sequence[Row]) -> None:
+        """Insert whole rows, at the speed of the driver."""
+
+    @abstractmethod
+    def scrub(self, tables: Sequence[Table]) -> None:
+        """Overwrite what deleted rows have left on the disk."""
+
+    @abstractmethod
+    def triggers(self, connection: Connection) -> set[str]:
+        """Return the names of the triggers that are in force."""
+
+    @abstractmethod
+    def _explain(self, error: BaseException) -> BrierbookError: ...
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            raise self._explain(getattr(error, "orig", error)) from error
+
+    def _locked(self) -> LockedError:
+        return LockedError(
+            f"{self.name} is locked: another program has been writing to it for "
+            f"{self.patience:g} seconds. Nothing was changed. Try again when it has finished."
+        )
+
+    def _full(self) -> DiskFullError:
+        return DiskFullError(
+            f"There is no room to write to {self.name}: the disk is full, or a size limit was "
+            "reached. Nothing was changed. Free some space and try again."
+        )

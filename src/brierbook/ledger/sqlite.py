@@ -1,0 +1,127 @@
+"""A ledger in one SQLite file."""
+
+import os
+import sqlite3
+import stat
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+from sqlalchemy import Connection, QueuePool, StaticPool, Table, create_engine
+
+from brierbook.errors import BrierbookError, NotALedgerError, StorageError
+from brierbook.ledger.database import Database, Row
+
+_OWNER_ONLY = 0o600
+_ROWS_AT_ONCE = 250
+_SETTINGS = (
+    "synchronous = FULL",  # NORMAL can lose an acknowledged commit when the power fails.
+    "fullfsync = ON",
+    "cache_size = -262144",  # Up to 256 MB, which halves the cost of indexes in a large import.
+    "journal_size_limit = 67108864",
+)
+
+
+class SQLite(Database):
+    GUARDS = Database.GUARDS | {"entries_replace", "texts_replace"}
+    _BEGIN_READING, _BEGIN_WRITING = "BEGIN", "BEGIN IMMEDIATE"
+
+    def __init__(self, path: Path | None, patience: float = 10) -> None:
+        """Without a path, it is a scratch database that vanishes when it is closed."""
+        self.path, self.patience = path and path.absolute(), patience
+        self.name = str(path or "a temporary database")
+        self.engine = create_engine(
+            "sqlite://", creator=self._connect, poolclass=QueuePool if path else StaticPool
+        )
+
+    def exists(self) -> bool:
+        return self.path is None or os.path.exists(self.path)  # noqa: PTH110 (never raises)
+
+    @property
+    def is_exposed(self) -> bool:
+        readers = stat.S_IRGRP | stat.S_IROTH
+        return os.name == "posix" and bool(self.path and self.path.stat().st_mode & readers)
+
+    def prepare(self) -> None:
+        if self.path is None:
+            return
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.exists():  # Closing a file drops the locks that this process has on it.
+                self.path.touch(_OWNER_ONLY)
+            self.path.chmod(_OWNER_ONLY)  # SQLite gives its side files the same mode.
+        except OSError as error:
+            raise StorageError(f"Cannot make {self.name}: {error.strerror}.") from error
+        give_up = time.monotonic() + self.patience
+        with self._explained(), closing(self._connect()) as connection:
+            while True:
+                try:
+                    connection.execute("PRAGMA journal_mode = WAL")
+                    return
+                except sqlite3.OperationalError as error:
+                    # This is the one statement for which SQLite does not wait by itself.
+                    if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > give_up:
+                        raise
+                    time.sleep(0.01)
+
+    def insert(self, connection: Connection, table: Table, rows: Sequence[Row]) -> None:
+        # An error undoes the whole transaction, and FAIL spares a journal for each statement.
+        insert = f'INSERT OR FAIL INTO "{table.name}" VALUES'
+        marks = f"({', '.join('?' * len(table.columns))})"
+        with closing(connection.connection.cursor()) as cursor:
+            # Many rows in one statement take two thirds of the time of `executemany`.
+            for start in range(0, len(rows), _ROWS_AT_ONCE):
+                some = rows[start : start + _ROWS_AT_ONCE]
+                values = ", ".join([marks] * len(some))
+                cursor.execute(f"{insert} {values}", list(chain.from_iterable(some)))
+
+    def scrub(self, tables: Sequence[Table]) -> None:
+        with self._explained(), closing(self._connect()) as connection:
+            connection.execute("VACUUM")
+            busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if busy:
+            raise self._locked()
+
+    def triggers(self, connection: Connection) -> set[str]:
+        names = connection.exec_driver_sql("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+        return set(names.scalars())
+
+    def _connect(self) -> sqlite3.Connection:
+        if self.path and self.path.is_dir():
+            raise NotALedgerError(
+                f"{self.name} is a folder, and a ledger is a file. If it is an export, "
+                "`brierbook verify` checks it and `brierbook import` makes a ledger from it."
+            )
+        if self.path and self.exists() and self.path.stat().st_size == 1:
+            raise self._foreign()  # SQLite would take it for an empty database, and overwrite it.
+        address = f"{self.path.as_uri()}?mode=rw" if self.path else ""
+        connection = sqlite3.connect(
+            address, self.patience, isolation_level=None, check_same_thread=False, uri=True
+        )
+        try:
+            for setting in _SETTINGS:
+                connection.execute(f"PRAGMA {setting}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _explain(self, error: BaseException) -> BrierbookError:
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            return self._locked()
+        if code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"):
+            return self._full()
+        if code == "SQLITE_NOTADB":
+            return self._foreign()
+        if code.startswith("SQLITE_CORRUPT"):
+            return NotALedgerError(f"{self.name} is damaged. Go back to a backup or an export.")
+        return StorageError(f"Cannot use {self.name}: {error}. Nothing was changed.")
+
+    def _foreign(self) -> NotALedgerError:
+        return NotALedgerError(
+            f"{self.name} is not a ledger, and was left as it is. "
+            "To bring a table into a ledger, use `brierbook import`."
+        )

@@ -1,0 +1,104 @@
+"""One unchanging state of a ledger, to read from."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+import orjson
+from sqlalchemy import ColumnElement, Connection, or_, select, true
+
+from brierbook.errors import NotFoundError, ProofError, WrongEntryError
+from brierbook.ledger import schema, tree
+from brierbook.model.wording import count
+from brierbook.proofs.checkpoints import Checkpoint, Signer
+from brierbook.proofs.entries import VALUE, Entry
+from brierbook.proofs.merkle import consistency_spans, inclusion_spans
+
+BATCH = 5_000
+SIGNING_KEY = "signing key"
+_T = TypeVar("_T")
+
+
+class View:
+    def __init__(self, connection: Connection, now: int) -> None:
+        self.connection = connection
+        self._head = connection.execute(select(schema.head)).one()
+        self.checkpoint = Checkpoint.read(self._head.checkpoint)
+        self.size = self.checkpoint.size
+        self.now: int = max(now, self._head.recorded_at)
+
+    @property
+    def signer(self) -> Signer:
+        return Signer(self.checkpoint.origin, bytes.fromhex(self.secret(SIGNING_KEY)))
+
+    def entry(self, position: int) -> Entry:
+        if not 1 <= position <= self.size:
+            has = count(self.size, "entry", "entries")
+            raise NotFoundError(f"There is no entry {position:,}. The ledger has {has}.")
+        for entry in self.entries([position]):
+            return entry
+        raise WrongEntryError(position, "it is missing")
+
+    def entries(self, positions: Collection[int]) -> Iterator[Entry]:
+        """Give some entries, in order."""
+        for batch in batches(iter(sorted(positions))):
+            yield from self._entries(
+                schema.entries.c.position.in_(batch), schema.texts.c.position.in_(batch)
+            )
+
+    def log(self) -> Iterator[Entry]:
+        """Give every entry that is stored, in order."""
+        for start in range(0, self.size + 1, BATCH):
+            span = start, start + BATCH - 1
+            yield from self._entries(
+                schema.entries.c.position.between(*span), schema.texts.c.position.between(*span)
+            )
+
+    def checked_log(self) -> Iterator[Entry]:
+        """Give every entry, and stop at one whose parts are not those that it committed to."""
+        for position, entry in enumerate(self.log(), 1):
+            try:
+                entry.check()
+            except ProofError as error:
+                raise WrongEntryError(position, str(error)) from None
+            yield entry
+
+    def latest(self, most: int, kinds: Collection[str] = ()) -> list[int]:
+        """Return the positions of the last entries, or of the last ones of some kinds."""
+        position, leaf = schema.entries.c.position, schema.entries.c.leaf
+        # A leaf is canonical and holds no text of a user's, so this cannot match by chance.
+        wanted = [leaf.contains(f'"kind":"{kind}"', autoescape=True) for kind in kinds]
+        found = select(position).where(or_(*wanted or [true()]))
+        return list(self.connection.scalars(found.order_by(position.desc()).limit(most)))
+
+    def root(self, size: int) -> bytes:
+        return tree.hashes(self.connection, [range(size)])[0]
+
+    def inclusion(self, position: int, size: int) -> list[bytes]:
+        return tree.hashes(self.connection, inclusion_spans(position - 1, size))
+
+    def consistency(self, old: int, size: int) -> list[bytes]:
+        return tree.hashes(self.connection, consistency_spans(old, size))
+
+    def secret(self, name: str) -> str:
+        wanted = select(schema.secrets.c.value).where(schema.secrets.c.name == name)
+        return str(self.connection.scalar(wanted))
+
+    def _entries(self, wanted: ColumnElement[bool], theirs: ColumnElement[bool]) -> Iterator[Entry]:
+        parts: dict[int, dict[str, Any]] = {}
+        for at, field, salt, text in self.connection.execute(select(schema.texts).where(theirs)):
+            parts.setdefault(at, {})[field] = {"salt": salt, "text": text}
+        rows = select(schema.entries).where(wanted).order_by(schema.entries.c.position)
+        for at, leaf, value in self.connection.execute(rows).all():
+            own = parts.get(at, {})
+            try:
+                if value is not None:
+                    own[VALUE] = orjson.loads(value)
+                yield Entry(orjson.loads(leaf), leaf.encode(), own)
+            except orjson.JSONDecodeError:
+                raise WrongEntryError(at, "it is not JSON") from None
+
+
+def batches(items: Iterator[_T], size: int = BATCH) -> Iterator[list[_T]]:
+    while batch := list(islice(items, size)):
+        yield batch
