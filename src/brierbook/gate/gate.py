@@ -1,0 +1,76 @@
+"""Everyone sees every envelope. The gate decides which of an entry's parts go with it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy import select
+
+from brierbook.ledger.schema import private_entries
+from brierbook.ledger.view import View
+from brierbook.model.records import Withheld
+from brierbook.proofs.entries import Entry
+
+PRIVATE_TEXT = "private."
+"""A text whose field begins so is private, whatever the rest of its entry is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    forecaster: int | None = None
+    """Nobody's own entries are hidden from them."""
+    sees_private: bool = False
+    sees_hidden: bool = False
+
+
+PUBLIC = Viewer()
+OWNER = Viewer(sees_private=True, sees_hidden=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """Hides, for the time being, the entries of some kinds that refer to certain others."""
+
+    kinds: Collection[str]
+    about: Callable[[View], Iterable[int]]
+
+
+class Gate:
+    def __init__(self, view: View, viewer: Viewer, policies: Sequence[Policy]) -> None:
+        self.view, self.viewer, self._policies = view, viewer, policies
+        self._hidden: dict[str, frozenset[int]] = {}
+
+    @cached_property
+    def private(self) -> frozenset[int]:
+        """The entries that the viewer may never see, nor any entry that refers to one."""
+        if self.viewer.sees_private:
+            return frozenset()
+        return frozenset(self.view.connection.scalars(select(private_entries)))
+
+    def hidden(self, kind: str) -> frozenset[int]:
+        """Return the ids that hide another person's entry of a kind, if it refers to one."""
+        if kind not in self._hidden:
+            policies = [
+                p for p in self._policies if kind in p.kinds and not self.viewer.sees_hidden
+            ]
+            self._hidden[kind] = frozenset(id_ for p in policies for id_ in p.about(self.view))
+        return self._hidden[kind]
+
+    def withholds(self, entry: Entry, part: str) -> Withheld | None:
+        ids = entry.ids.values()
+        if part.startswith(PRIVATE_TEXT) and not self.viewer.sees_private:
+            return "private"
+        if entry.position in self.private or not self.private.isdisjoint(ids):
+            return "private"
+        is_own = entry.ids.get("forecaster", 0) == self.viewer.forecaster
+        return None if is_own or self.hidden(entry.kind).isdisjoint(ids) else "hidden"
+
+    def admit(self, entry: Entry) -> Entry:
+        withheld = [part for part in entry.parts if self.withholds(entry, part)]
+        return entry.without(withheld) if withheld else entry
+
+    def entries(self, positions: Collection[int]) -> Iterator[Entry]:
+        return map(self.admit, self.view.entries(positions))
+
+    def log(self) -> Iterator[Entry]:
+        return map(self.admit, self.view.log())
