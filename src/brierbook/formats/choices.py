@@ -178,7 +178,9 @@ def _normalised(rows: Rows, members: Ints, lists: Ragged, counts: Ints) -> Ragge
         members[np.abs(total - 1) > np.minimum(_ROUNDING * counts, _MOST_ROUNDING)],
         lambda row: f"the options' probabilities sum to {total[at(row)]:.4g}, not 1",
     )
-    return Ragged.packed(values / np.where(rows.usable[members], total, 1)[owner], lists.lengths)
+    # Dividing by a sum that is only off in its last bit would turn 0.1 into 0.10000000000000002.
+    scaled = rows.usable[members] & (np.abs(total - 1) > 1e-12)
+    return Ragged.packed(values / np.where(scaled, total, 1)[owner], lists.lengths)
 
 
 def _has_catch_all(names: tuple[str, ...]) -> bool:

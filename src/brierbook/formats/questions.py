@@ -49,6 +49,7 @@ def read_questions(rows: Rows) -> tuple[Questions, Facts, OptionLists]:
         weight=weight,
         author=facts.first_labels(rows.labels("author")),
         cluster=_clusters(facts),
+        erased=constant(False, facts.size),
         **times,
     )
     return questions, facts, options

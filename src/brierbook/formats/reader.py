@@ -1,5 +1,6 @@
 """Read forecasts and questions into a book."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -19,6 +20,7 @@ from brierbook.model.book import Book
 from brierbook.model.columns import Bools, Ints, take
 from brierbook.model.intake import Note, RowCounts, Skipped
 from brierbook.model.wording import count, listing, quote
+from brierbook.scoring.selection import why_late
 
 _SHOWN_ROWS = 10
 
@@ -38,24 +40,36 @@ class Reading:
     _places: Places
     _forecast_of_row: Ints | None
 
-    def account(self, *, existing: Bools, late: Bools) -> RowCounts:
-        """Count and list the rows, given which forecasts had been made, and which too late."""
+    def account(
+        self, *, existing: Bools, late: Bools, refused: Mapping[int, str] | None = None
+    ) -> RowCounts:
+        """Count and list the rows, given which forecasts had been made, and which too late.
+
+        `refused` gives the reason for each forecast that a ledger could not take.
+        """
         of_row = self._forecast_of_row
 
         def by_row(marked: Bools) -> Bools:
             return marked if of_row is None else take(np.append(marked, False), of_row)
 
-        rows = np.flatnonzero(by_row(late))
-        question = self.book.forecasts.question[rows if of_row is None else of_row[rows]]
-        questions = self.book.questions
-        closes_at = np.nan_to_num(questions.closes_at[question], nan=np.inf)
-        reasons = [
-            "late: made after the " + ("outcome was known" if early else "question closed")
-            for early in questions.known_at[question] < closes_at
+        def rows_of(marked: Bools) -> tuple[Ints, Ints]:
+            rows = np.flatnonzero(by_row(marked))
+            return rows, rows if of_row is None else of_row[rows]
+
+        rows, forecasts = rows_of(late)
+        listed = [
+            *self.unusable,
+            *self._places.listed(rows, "late", why_late(self.book, forecasts)),
         ]
-        listed = [*self.unusable, *self._places.listed(rows, "late", reasons)]
-        used, later = (int(np.count_nonzero(by_row(m))) for m in (existing & ~late, ~existing))
-        return RowCounts(self._read, used, later, self._places.in_order(listed))
+        used = existing & ~late
+        if refused:
+            used[list(refused)] = False
+            rows, forecasts = rows_of(np.isin(np.arange(len(used)), list(refused)))
+            listed += self._places.listed(
+                rows, "unusable", [refused[f] for f in forecasts.tolist()]
+            )
+        kept, later = (int(np.count_nonzero(by_row(marked))) for marked in (used, ~existing))
+        return RowCounts(self._read, kept, later, self._places.in_order(listed))
 
 
 def read_book(
@@ -73,7 +87,7 @@ def read_book(
             " ".join(["No row can be used.", *(n.text for n in rows.notes), advice]), unusable
         )
     if strict and unusable:
-        raise _refusal(f"{count(len(unusable), 'row')} cannot be used.", unusable)
+        raise refuse_rows(unusable)
     tables = [part.table for part in rows.parts]
     return Reading(
         book=Book(built, forecasts),
@@ -86,6 +100,10 @@ def read_book(
         _places=rows.places,
         _forecast_of_row=of_row,
     )
+
+
+def refuse_rows(unusable: tuple[Skipped, ...]) -> UnusableRowsError:
+    return _refusal(f"{count(len(unusable), 'row')} cannot be used.", unusable)
 
 
 def _tables(data: Data, questions: Data | None, options: ReadOptions) -> list[Table]:

@@ -74,6 +74,8 @@ class Questions:
     author: Labels
     cluster: Ints
     """Equal for questions that count as one observation; below the number of questions."""
+    erased: Bools
+    """What it asked was erased from a ledger, so its scores can no longer be checked."""
 
     def __len__(self) -> int:
         return len(self.key)

@@ -75,6 +75,10 @@ class Scorecard:
     n: int = 0
     questions: int = 0
     tier: Literal["few", "provisional", "full"] = "few"
+    overdue: int = 0
+    """Their questions past the close with no outcome. Resolving selectively flatters."""
+    erased: int = 0
+    """Their scored questions whose wording has been erased from the ledger."""
     brier: Estimate | None = None
     log_loss: float | None = None
     floored: int = 0

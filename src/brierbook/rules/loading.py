@@ -1,6 +1,7 @@
 """Read a rulebook from TOML, over the default one, and check every field."""
 
 import tomllib
+from collections.abc import Mapping
 from dataclasses import is_dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -10,6 +11,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from brierbook.errors import RulebookError
 from brierbook.rules.rulebook import Rulebook
+from brierbook.rules.writing import as_toml
 
 _MOST_BYTES = 1 << 20
 _PLAIN_TYPES = {
@@ -56,6 +58,24 @@ def load_rulebook(path: str | PathLike[str] | None) -> Rulebook:
         # A changed copy must not pass for the published rules.
         return replace(rulebook, version=f"{rulebook.version}+edited")
     return rulebook
+
+
+def read_rulebook(text: str) -> Rulebook:
+    """Return a rulebook that was written out in full. Fields added since keep their defaults."""
+    return _rulebook(tomllib.loads(text))
+
+
+def amended(rulebook: Rulebook, changes: Mapping[str, Any]) -> Rulebook:
+    """Return a rulebook with some fields changed, each named like `forecasts.rule`."""
+    fields = tomllib.loads(as_toml(rulebook))
+    for name, value in changes.items():
+        section, dot, field = name.partition(".")
+        value = list(value) if isinstance(value, tuple) else value
+        fields = _overlaid(fields, {section: {field: value} if dot else value})
+    try:
+        return _rulebook(fields)
+    except RulebookError as error:
+        raise RulebookError(f"Cannot change the rules: {error}.") from None
 
 
 def _rulebook(changes: dict[str, Any]) -> Rulebook:

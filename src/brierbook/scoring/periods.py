@@ -1,13 +1,16 @@
 """The periods that boards and medals cover."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
 import numpy as np
 import polars as pl
 
+from brierbook.errors import UsageError
 from brierbook.model.book import DAY, Questions, on_the_day
 from brierbook.model.columns import Floats, Ints, Labels
+from brierbook.model.wording import quote
 from brierbook.rules.rulebook import PeriodRules
 
 
@@ -73,3 +76,12 @@ def _year(moments: Floats, zone: tzinfo) -> Ints:
 
 def _new_year(year: int, zone: tzinfo) -> float:
     return datetime(year, 1, 1, tzinfo=zone).timestamp()
+
+
+def read_period(text: str | int | None, zone: tzinfo) -> Period | None:
+    if text is None:
+        return None
+    years = re.fullmatch(r"([1-8]\d{3})(?:[-–]([1-8]\d{3}))?", str(text).strip())
+    if not years or (years[2] or years[1]) < years[1]:
+        raise UsageError(f"{quote(text)} is not a period. Write it like 2026 or 2025-2026.")
+    return Period(int(years[1]), int(years[2] or years[1]), zone)

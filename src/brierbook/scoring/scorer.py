@@ -1,6 +1,9 @@
 """The one path from a selection of a book to its scorecards."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
@@ -31,10 +34,13 @@ _Cards = dict[int, Scorecard]
 _NUMERIC_FIELDS = ("numeric_n", "wis", "crps", "interval_coverage", "relative_wis", "wis_rank")
 
 
-def load_libraries() -> None:
-    """Import the parts of scipy that scoring uses, which is slow enough to start early."""
-    for part in ("special", "optimize", "sparse.linalg", "sparse.csgraph"):
-        import_module(f"scipy.{part}")
+@contextmanager
+def loading_libraries() -> Iterator[None]:
+    """Import the parts of scipy that scoring uses, which is slow, beside the work of the block."""
+    with ThreadPoolExecutor(1) as beside:
+        for part in ("special", "optimize", "sparse.linalg", "sparse.csgraph"):
+            beside.submit(import_module, f"scipy.{part}")
+        yield
 
 
 class Scorer:
@@ -82,7 +88,14 @@ class Scorer:
         people = self.book.forecasts.forecaster
         idle = occurs(people.codes, len(people.names), where=self.selection.existing)
         idle[list(cards)] = False
-        return _in_order([*cards.values(), *(Scorecard(name=n) for n in people.names.filter(idle))])
+        cards |= {
+            code: Scorecard(name=people.names[code]) for code in np.flatnonzero(idle).tolist()
+        }
+        erased = self.selection.scored & self.book.questions.erased
+        for field, marked in (("overdue", self.selection.overdue), ("erased", erased)):
+            for code, number in self._questions_of(marked).items():
+                cards[code] = replace(cards[code], **{field: number})  # type: ignore[arg-type]
+        return _in_order(list(cards.values()))
 
     def groups(self, by: Sequence[str], reference: int | None = None) -> tuple[Group, ...]:
         """Return scorecards for each combination of values. The rule applies within each."""
@@ -105,6 +118,15 @@ class Scorer:
         names = self.book.forecasts.forecaster.names
         first, second = (self.weigher.weigh(self.history.of(c), Judged).answers for c in (a, b))
         return head_to_head(self.selection, (first, second), (names[a], names[b]), self.rulebook)
+
+    def _questions_of(self, marked: Bools) -> Counter[int]:
+        """Count, for each forecaster, the marked questions that they forecast in time."""
+        if not marked.any():
+            return Counter()
+        forecasts, selection = self.book.forecasts, self.selection
+        rows = np.flatnonzero(marked[forecasts.question] & selection.existing & ~selection.late)
+        pairs = forecasts.forecaster.codes[rows].astype(np.int64) * len(marked)
+        return Counter((np.unique(pairs + forecasts.question[rows]) // len(marked)).tolist())
 
     def _cards(self, listed: History, numeric: History, reference: int | None) -> _Cards:
         cards = self._brier_cards(listed, reference) if len(listed) else {}

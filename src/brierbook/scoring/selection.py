@@ -6,7 +6,7 @@ from datetime import UTC, tzinfo
 import numpy as np
 
 from brierbook.model.book import Book
-from brierbook.model.columns import Bools, Floats, is_absent, occurs, take
+from brierbook.model.columns import Bools, Floats, Ints, is_absent, occurs, take
 from brierbook.model.figures import QuestionCounts
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.periods import Period, periods_of
@@ -27,6 +27,10 @@ class Selection:
     """For each question: its outcome was known by then."""
     scored: Bools
     """For each question: it has an outcome that counts."""
+    asked: Bools
+    """For each question: it is of the period, and has a forecast that was made in time."""
+    awaited: Bools
+    """For each question: it was asked, and has neither an outcome nor an annulment."""
     due: Bools
     """For each question: its scheduled close, if it has one, has passed."""
     opens_at: Floats
@@ -35,6 +39,11 @@ class Selection:
     """For each question: its forecasts have times."""
     period: Period | None
     counts: QuestionCounts
+
+    @property
+    def overdue(self) -> Bools:
+        """For each question: it is past its close, and still has no outcome."""
+        return self.awaited & (self.book.questions.closes_at < self.now)
 
     def counted(self, among: Bools) -> Bools:
         """For each forecast: it is scored, and on one of the questions marked."""
@@ -60,10 +69,7 @@ def select(
     cutoff = now if rewind else np.inf
     # Comparisons with an unknown time are false, which is what each of these needs.
     existing = ~(forecasts.made_at > cutoff)
-    deadline = questions.stops_at
-    late = np.zeros(len(forecasts), np.bool_)
-    if not np.isnan(deadline).all():
-        late = existing & (forecasts.made_at > take(deadline, forecasts.question))
+    late = made_late(book) & existing if rewind else made_late(book)
 
     decided_at = np.where(np.isnan(questions.known_at), questions.closes_at, questions.known_at)
     decided = ~(decided_at > cutoff)
@@ -78,18 +84,49 @@ def select(
 
     in_time = occurs(forecasts.question, len(questions), where=existing & ~late)
     asked = in_time & within
+    awaited = asked & ~resolved & ~annulled
     counts = QuestionCounts(
         scored=int((asked & scored).sum()),
         early=int((asked & scored & ~due).sum()),
         waiting=int((asked & resolved & ~scored).sum()),
-        open=int((asked & ~resolved & ~annulled).sum()),
+        open=int(awaited.sum()),
         annulled=int((asked & annulled).sum()),
         other_periods=int((in_time & ~within).sum()),
     )
     dated = occurs(forecasts.question, len(questions), where=~np.isnan(forecasts.made_at))
     return Selection(
-        book, now, zone, existing, late, resolved, scored, due, opens_at, dated, period, counts
+        book,
+        now,
+        zone,
+        existing,
+        late,
+        resolved,
+        scored,
+        asked,
+        awaited,
+        due,
+        opens_at,
+        dated,
+        period,
+        counts,
     )
+
+
+def made_late(book: Book) -> Bools:
+    """For each forecast: it was made after the close, or after the outcome was known."""
+    deadline, forecasts = book.questions.stops_at, book.forecasts
+    if np.isnan(deadline).all():
+        return np.zeros(len(forecasts), np.bool_)
+    return forecasts.made_at > take(deadline, forecasts.question)
+
+
+def why_late(book: Book, rows: Ints) -> list[str]:
+    questions, question = book.questions, book.forecasts.question[rows]
+    closes_at = np.nan_to_num(questions.closes_at[question], nan=np.inf)
+    return [
+        "late: made after the " + ("outcome was known" if early else "question closed")
+        for early in questions.known_at[question] < closes_at
+    ]
 
 
 def _openings(book: Book) -> Floats:

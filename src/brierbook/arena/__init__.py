@@ -1,0 +1,1 @@
+"""Questions, forecasts and outcomes: their entries, their tables, and the rules for adding them."""

@@ -1,0 +1,240 @@
+"""Build a book from a ledger, so that it is scored by the same path as a file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from sqlalchemy import select
+
+from brierbook.arena import cells, tables
+from brierbook.arena.answers import TYPES
+from brierbook.arena.cuts import Cut
+from brierbook.arena.forecasters import names_of
+from brierbook.arena.states import State, states
+from brierbook.arena.values import Mark
+from brierbook.arena.wording import Wording, wordings
+from brierbook.gate.gate import Gate
+from brierbook.ledger.frames import read_frame
+from brierbook.ledger.view import View
+from brierbook.model.book import Book, Forecasts, Questions, Ranges
+from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, constant, occurs
+from brierbook.model.instants import SECOND
+from brierbook.model.intake import Note, RowCounts, Skipped
+from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.distributions import cdfs_from_quantiles
+from brierbook.scoring.selection import why_late
+
+_COLUMNS = dict.fromkeys(["question", "forecaster", "made_at", "marks"], int) | {
+    "probability": float
+}
+_GROUPINGS = ("domain", "cluster", "source")
+
+
+@dataclass(frozen=True, slots=True)
+class Extract:
+    """A book, and the entries that its rows came from."""
+
+    book: Book
+    states: Sequence[State]
+    wordings: Mapping[int, Wording]
+    positions: Ints
+    marks: Ints
+    columns: tuple[str, ...]
+    notes: tuple[Note, ...] = ()
+    sources: tuple[str, ...] = ("the ledger",)
+
+    def account(self, *, existing: Bools, late: Bools) -> RowCounts:
+        reasons = why_late(self.book, np.flatnonzero(late))
+        skipped = tuple(
+            Skipped("ledger", position, "late", reason)
+            for position, reason in zip(self.positions[late].tolist(), reasons, strict=True)
+        )
+        used, later = int(np.count_nonzero(existing & ~late)), int(np.count_nonzero(~existing))
+        return RowCounts(len(self.positions), used, later, skipped)
+
+
+def extract(
+    gate: Gate,
+    cut: Cut,
+    rulebook: Rulebook,
+    *,
+    keep: Sequence[str] = (),
+    witnessed: bool = False,
+    asked_by: int | None = None,
+) -> Extract:
+    """Return what the gate's viewer may see of a cut.
+
+    `keep` names imported columns to group by. `witnessed` leaves out claimed forecasts, and
+    `asked_by` the questions after that position.
+    """
+    view = gate.view
+    asked = [
+        state
+        for state in states(view, cut)
+        if state.position not in gate.private and state.position <= (asked_by or cut.position)
+    ]
+    ids = np.array([state.position for state in asked], np.int64)
+    worded = wordings(view, cut, ids.tolist())
+    questions = _questions(view, asked, worded)
+
+    # Scoring holds back the forecasts made after an as-of time, and counts them.
+    kept = Cut(cut.position, None, cut.retracted).keeps(tables.forecasts)
+    rows = read_frame(view, tables.forecasts, _COLUMNS, kept)
+    shown = rows["question"].is_in(ids.tolist())
+    if hidden := gate.hidden("forecast"):
+        is_own = rows["forecaster"] == (gate.viewer.forecaster or 0)
+        shown &= is_own | ~rows["question"].is_in(list(hidden))
+    if witnessed:
+        shown &= rows["marks"] & int(Mark.CLAIMED) == 0
+    rows = rows if shown.all() else rows.filter(shown)
+    positions, marks, who = (rows[name].to_numpy() for name in ("position", "marks", "forecaster"))
+
+    question = _codes(ids, rows["question"].to_numpy())
+    people = np.flatnonzero(np.bincount(who))
+    names = pl.Series(list(names_of(view, people.tolist()).values()), dtype=pl.String)
+    headers = cells.headers(gate)
+    attributes = {
+        name: found
+        for name in dict.fromkeys(["domain", *keep])
+        if (
+            found := _attribute(
+                name, cells.column(view, headers, name), worded, positions, question
+            )
+        )
+    }
+    forecasts = Forecasts(
+        forecaster=Labels(_codes(people, who), names),
+        question=question,
+        made_at=_times(view, rows, question, len(ids)),
+        ends_at=_ends(view, cut, positions),
+        probability=rows["probability"].to_numpy(),
+        **_lists(view, rows, questions.ranges, question, rulebook.numeric.density_floor),
+        in_pool=marks & Mark.OUT_OF_POOL == 0,
+        opted_out=marks & Mark.OPTED_OUT != 0,
+        attributes=attributes,
+    )
+    columns = tuple(dict.fromkeys([*attributes, *headers.values()]))
+    return Extract(Book(questions, forecasts), asked, worded, positions, marks, columns)
+
+
+def _questions(view: View, asked: Sequence[State], worded: Mapping[int, Wording]) -> Questions:
+    def column(name: str, kind: type = np.float64) -> NDArray[Any]:
+        place = State._fields.index(name)
+        return np.array([state[place] for state in asked], kind)
+
+    times = ("opens_at", "closes_at", "known_at", "spot_at", "hidden_until")
+    authors = names_of(view, {state.author for state in asked if state.author})
+    _, first, cluster = np.unique(column("cluster", np.int64), True, True)
+    return Questions(
+        key=pl.Series([wording.slug for wording in worded.values()], dtype=pl.String),
+        title=_labels([wording.texts.get("title") for wording in worded.values()]),
+        kind=np.array([TYPES.index(state.type) for state in asked], np.int8),
+        options={
+            row: worded[state.position].options(state.options)
+            for row, state in enumerate(asked)
+            if state.options
+        },
+        outcome=column("outcome"),
+        annulled=column("annulled", np.bool_),
+        ranges=Ranges(
+            column("range_min"),
+            column("range_max"),
+            column("zero_point"),
+            column("open_lower", np.bool_),
+            column("open_upper", np.bool_),
+            column("buckets", np.int64),
+        ),
+        weight=column("weight"),
+        author=_labels([authors.get(state.author or 0) for state in asked]),
+        cluster=first[cluster].astype(np.int32),
+        erased=np.array([wording.lost_its_terms for wording in worded.values()], np.bool_),
+        **{name: column(name) / SECOND for name in times},
+    )
+
+
+def _attribute(
+    name: str,
+    own: Mapping[int, str],
+    worded: Mapping[int, Wording],
+    positions: Ints,
+    question: Ints,
+) -> Labels | None:
+    """Label each forecast with its own cell of a column, or else with its question's."""
+    of_questions = [
+        own.get(position) or (wording.texts.get(name) if name in _GROUPINGS else None)
+        for position, wording in worded.items()
+    ]
+    if not (own or any(of_questions)):
+        return None
+    if not own:
+        return _labels(of_questions).take(question)
+    pairs = zip(positions.tolist(), question.tolist(), strict=True)
+    return _labels([own.get(position) or of_questions[row] for position, row in pairs])
+
+
+def _codes(ids: Ints, of_rows: Ints) -> Ints:
+    place = np.zeros(ids.max(initial=0) + 1, np.int32)
+    place[ids] = np.arange(len(ids))
+    return place[of_rows]
+
+
+def _labels(cells: Sequence[str | None]) -> Labels:
+    names = dict.fromkeys(cell for cell in cells if cell is not None)
+    codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
+    found = np.array([codes.get(cell, -1) for cell in cells], np.int32)
+    return Labels(found, pl.Series(list(names), dtype=pl.String))
+
+
+def _times(view: View, rows: pl.DataFrame, question: Ints, size: int) -> Floats:
+    """Return when each forecast was made.
+
+    Where live forecasts follow undated imported ones, those count from when they were imported.
+    """
+    if rows["made_at"].null_count() == len(rows):
+        return constant(np.nan, len(rows))
+    made_at: Floats = rows["made_at"].to_numpy() / SECOND
+    if (undated := np.isnan(made_at)).any():
+        mixed = np.flatnonzero(undated & occurs(question, size, where=~undated)[question])
+        entries = view.entries(rows["position"].gather(mixed).to_list())
+        made_at[mixed] = [entry.recorded_at / SECOND for entry in entries]
+    return made_at
+
+
+def _ends(view: View, cut: Cut, positions: Ints) -> Floats:
+    table = tables.withdrawals
+    found = read_frame(view, table, {"forecast": int, "ends_at": int}, cut.keeps(table))
+    found = found.filter(np.isin(found["forecast"], positions))
+    if len(found) == 0:
+        return constant(np.nan, len(positions))
+    ends_at, rows = np.full(len(positions), np.nan), np.searchsorted(positions, found["forecast"])
+    np.fmin.at(ends_at, rows, found["ends_at"].to_numpy() / SECOND)
+    return ends_at
+
+
+def _lists(
+    view: View, rows: pl.DataFrame, ranges: Ranges, question: Ints, floor: float
+) -> dict[str, Ragged]:
+    distribution = levels = quantiles = Ragged.empty(len(rows))
+    if len(listed := np.flatnonzero(rows["probability"].is_null())):
+        table = tables.forecasts.c
+        packed = select(table.position, table.numbers).where(table.numbers.is_not(None))
+        by_position = dict(view.connection.execute(packed).all())
+        blobs = [by_position[position] for position in rows["position"].gather(listed)]
+        lengths = np.array([len(blob) // 8 for blob in blobs])
+        numbers = Ragged.packed(np.frombuffer(b"".join(blobs), "<f8"), lengths)
+        stated = rows["marks"].to_numpy()[listed] & Mark.QUANTILES != 0
+        distribution = distribution.replacing(
+            listed[~stated], numbers.take(np.flatnonzero(~stated))
+        )
+        starts, half = numbers.starts[stated], lengths[stated] // 2
+        levels = levels.replacing(listed[stated], Ragged(numbers.values, starts, half))
+        quantiles = quantiles.replacing(listed[stated], Ragged(numbers.values, starts + half, half))
+        ranged = listed[stated & ~np.isnan(ranges.low[question[listed]])]
+        cdfs = cdfs_from_quantiles(
+            ranges[question[ranged]], levels.take(ranged), quantiles.take(ranged), floor
+        )
+        distribution = distribution.replacing(ranged, cdfs)
+    return {"distribution": distribution, "levels": levels, "quantiles": quantiles}

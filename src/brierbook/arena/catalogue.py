@@ -1,0 +1,48 @@
+"""Every kind of entry, and every policy of the gate. A feature joins the ledger by a line here."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import select
+
+from brierbook.arena import (
+    finals,
+    forecasters,
+    forecasts,
+    founding,
+    outcomes,
+    questions,
+    releases,
+    retractions,
+    rulebooks,
+    tables,
+)
+from brierbook.gate.gate import Gate, Policy, Viewer
+from brierbook.ledger.erasure import ERASURE
+from brierbook.ledger.view import View
+
+KINDS = (
+    ERASURE,
+    *finals.KINDS,
+    *forecasters.KINDS,
+    *forecasts.KINDS,
+    *founding.KINDS,
+    *outcomes.KINDS,
+    *questions.KINDS,
+    *releases.KINDS,
+    *retractions.KINDS,
+    *rulebooks.KINDS,
+)
+
+
+def _unrevealed(view: View) -> Iterable[int]:
+    questions = tables.questions
+    return view.connection.scalars(
+        select(questions.c.position).where(questions.c.reveals_at >= view.now)
+    )
+
+
+POLICIES = (Policy({"forecast"}, _unrevealed),)
+
+
+def gate_for(view: View, viewer: Viewer) -> Gate:
+    return Gate(view, viewer, POLICIES)

@@ -1,0 +1,56 @@
+"""Which entries count: those up to a position and a time, less the imports that were retracted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, ColumnElement, FromClause, and_, or_, select
+
+from brierbook.errors import UsageError
+from brierbook.ledger.schema import Position, derived, position
+from brierbook.ledger.view import View
+from brierbook.model.wording import count
+from brierbook.proofs.entries import Entry
+
+retractions = derived(
+    "retractions",
+    position(),
+    Column("witnessed_at", BigInteger),
+    Column("target", Position, nullable=False),
+)
+
+
+def provenance() -> list[Column[Any]]:
+    """Return the first columns of a table of facts, which `Cut.keeps` looks at."""
+    return [position(), Column("witnessed_at", BigInteger), Column("batch", Position)]
+
+
+def provenance_of(entry: Entry) -> tuple[int, int | None, int | None]:
+    return entry.position, entry.witnessed_at, entry.ids.get("import")
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    position: int
+    as_of: int | None = None
+    retracted: Sequence[int] = ()
+
+    @classmethod
+    def of(cls, view: View, position: int | None = None, as_of: int | None = None) -> "Cut":
+        if position is not None and not (type(position) is int and 0 <= position <= view.size):
+            has = count(view.size, "entry", "entries")
+            raise UsageError(f"There is no position {position!r}. The ledger has {has}.")
+        cut = cls(view.size if position is None else position, as_of)
+        retracted = select(retractions.c.target).where(cut.keeps(retractions))
+        return cls(cut.position, as_of, view.connection.scalars(retracted).all())
+
+    def keeps(self, facts: FromClause) -> ColumnElement[bool]:
+        """Match the rows that count. A claimed outcome is held back later, by its own time."""
+        kept = [facts.c.position <= self.position]
+        if self.as_of is not None:
+            kept.append(or_(facts.c.witnessed_at.is_(None), facts.c.witnessed_at <= self.as_of))
+        if self.as_of is not None and "made_at" in facts.c:
+            kept.append(or_(facts.c.made_at.is_(None), facts.c.made_at <= self.as_of))
+        if self.retracted and "batch" in facts.c:
+            kept.append(or_(facts.c.batch.is_(None), facts.c.batch.not_in(self.retracted)))
+        return and_(*kept)

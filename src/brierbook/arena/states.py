@@ -1,0 +1,125 @@
+"""Where each question stands at a cut: its terms, its close as last revised, and its outcome."""
+
+import re
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from sqlalchemy import Table, case, false, func, or_, select
+
+from brierbook.arena.cuts import Cut, retractions
+from brierbook.arena.tables import outcomes, questions, revisions
+from brierbook.arena.values import ANNULLED, write_outcome
+from brierbook.errors import NotFoundError
+from brierbook.ledger import handles
+from brierbook.ledger.view import View, batches
+from brierbook.model.records import QuestionType, Status
+
+
+class State(NamedTuple):
+    position: int
+    type: QuestionType
+    author: int | None
+    opens_at: int | None
+    closes_at: int | None
+    closes_on: str | None
+    spot_at: int | None
+    hidden_until: int | None
+    reveals_at: int | None
+    blind: bool
+    weight: float
+    cluster: int
+    options: int
+    range_min: float | None
+    range_max: float | None
+    zero_point: float | None
+    open_lower: bool
+    open_upper: bool
+    buckets: int
+    decided_by: int | None
+    """The entry that last set or lifted its outcome."""
+    outcome: float | None
+    annulled: bool
+    known_at: int | None
+
+    @property
+    def decided(self) -> bool:
+        return self.annulled or self.outcome is not None
+
+    @property
+    def stated_outcome(self) -> dict[str, Any] | None:
+        """The outcome as an entry writes it."""
+        if self.annulled:
+            return {"outcome": ANNULLED}
+        return None if self.outcome is None else write_outcome(self.outcome, self.type)
+
+    def as_of(self, now: int) -> "State":
+        """Hold back an imported outcome that was not yet known."""
+        decided_at = self.closes_at if self.known_at is None else self.known_at
+        if decided_at is None or decided_at <= now:
+            return self
+        return self._replace(outcome=None, annulled=False, known_at=None)
+
+    def status(self, now: int) -> Status:
+        if self.decided:
+            return "annulled" if self.annulled else "resolved"
+        if self.closes_at is not None and self.closes_at < now:
+            return "overdue"
+        return "upcoming" if self.opens_at is not None and now < self.opens_at else "open"
+
+
+def states(view: View, cut: Cut, among: Collection[int] | None = None) -> list[State]:
+    """Return the state of every question, or of some, in the order in which they were asked."""
+
+    def last(table: Table, *conditions: Any) -> Any:
+        own = table.alias()
+        theirs = select(func.max(own.c.position)).where(own.c.question == questions.c.position)
+        conditions = tuple(condition(own) for condition in conditions)
+        return table.c.position == theirs.where(cut.keeps(own), *conditions).scalar_subquery()
+
+    moved = revisions.c.position.is_not(None)
+    columns = {
+        **dict(questions.c.items()),
+        "closes_at": func.coalesce(revisions.c.closes_at, questions.c.closes_at),
+        "closes_on": case((moved, revisions.c.closes_on), else_=questions.c.closes_on),
+        "decided_by": outcomes.c.position,
+        "outcome": outcomes.c.outcome,
+        "annulled": func.coalesce(outcomes.c.annulled, false()),
+        "known_at": outcomes.c.known_at,
+    }
+    retracted = select(retractions.c.position).where(cut.keeps(retractions))
+    # A question that was asked live can have forecasts that claim to be older.
+    asked = Cut(cut.position).keeps(questions)
+    rows = (
+        select(*(columns[name] for name in State._fields))
+        .select_from(questions)
+        .outerjoin(revisions, last(revisions, lambda own: own.c.closes_at.is_not(None)))
+        .outerjoin(outcomes, last(outcomes))
+        .where(
+            asked,
+            or_(questions.c.retracted_by.is_(None), questions.c.retracted_by.not_in(retracted)),
+        )
+        .order_by(questions.c.position)
+    )
+    queries = [rows]
+    if among is not None:
+        queries = [rows.where(questions.c.position.in_(b)) for b in batches(iter(sorted(among)))]
+    return [State(*row) for query in queries for row in view.connection.execute(query)]
+
+
+def numbered(name: str | int) -> int | None:
+    """Read a position, given as a number or like @12."""
+    if isinstance(name, int):
+        return name
+    found = re.fullmatch(r"@([0-9]{1,15})", name.strip())
+    return int(found[1]) if found else None
+
+
+def find(view: View, name: str | int) -> State:
+    """Return the present state of a question, named by its slug or its position."""
+    advice = "`brierbook list` shows them."
+    position = numbered(name)
+    if position is None:
+        position = handles.find(view, "slug", str(name), what="question", advice=advice)
+    if not (0 < position <= view.size and (found := states(view, Cut.of(view), [position]))):
+        raise NotFoundError(f"Entry {position:,} is not a question. {advice}")
+    return found[0]

@@ -1,0 +1,84 @@
+"""The tables of facts. A row is never changed by a later entry, except where a comment says so."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Text
+
+from brierbook.arena.cuts import provenance
+from brierbook.ledger.schema import Position, derived, position
+
+NEVER = 2**62
+
+questions = derived(
+    "questions",
+    *provenance(),
+    Column("type", Text, nullable=False),
+    Column("author", Position),
+    Column("opens_at", BigInteger),
+    Column("closes_at", BigInteger),
+    Column("closes_on", Text),
+    Column("spot_at", BigInteger),
+    Column("hidden_until", BigInteger),
+    Column("blind", Boolean, nullable=False),
+    Column("weight", Double, nullable=False),
+    Column("cluster", Position, nullable=False),
+    Column("options", Integer, nullable=False),
+    Column("range_min", Double),
+    Column("range_max", Double),
+    Column("zero_point", Double),
+    Column("open_lower", Boolean, nullable=False),
+    Column("open_upper", Boolean, nullable=False),
+    Column("buckets", Integer, nullable=False),
+    # The last moment at which its forecasts are hidden. A revision or an outcome may move it.
+    Column("reveals_at", BigInteger, index=True),
+    # The retraction that took it away with its import.
+    Column("retracted_by", Position),
+)
+
+revisions = derived(
+    "revisions",
+    *provenance(),
+    Column("question", Position, nullable=False, index=True),
+    Column("closes_at", BigInteger),
+    Column("closes_on", Text),
+)
+
+forecasts = derived(
+    "forecasts",
+    *provenance(),
+    Column("question", Position, nullable=False),
+    Column("forecaster", Position, nullable=False, index=True),
+    Column("made_at", BigInteger),
+    Column("marks", Integer, nullable=False),
+    Column(
+        "probability", Text
+    ),  # As in the entry, since SQLite rounds a number that it writes out.
+    Column("numbers", LargeBinary),
+    Index("ix_forecasts_question", "question", "forecaster"),
+)
+
+withdrawals = derived(
+    "withdrawals",
+    *provenance(),
+    Column("question", Position, nullable=False, index=True),
+    Column("forecast", Position, nullable=False),
+    Column("ends_at", BigInteger, nullable=False),
+)
+
+# Resolutions, corrections, annulments and reopenings. A question's last row is its state.
+outcomes = derived(
+    "outcomes",
+    *provenance(),
+    Column("question", Position, nullable=False, index=True),
+    Column("outcome", Double),
+    Column("annulled", Boolean, nullable=False),
+    Column("known_at", BigInteger),
+)
+
+rulebooks = derived("rulebooks", *provenance())
+
+finals = derived("finals", *provenance(), Column("name", Text, nullable=False))
+
+releases = derived("releases", position(), Column("name", Text, nullable=False))
+
+imports = derived("imports", position())
+
+settings = derived("settings", position())

@@ -1,0 +1,105 @@
+"""Names and free texts: checked on the way in, and looked up on the way out."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+
+from brierbook.arena.cuts import Cut
+from brierbook.arena.tables import questions, revisions
+from brierbook.errors import TooLargeError, UsageError
+from brierbook.ledger.erasure import erasures
+from brierbook.ledger.handles import tidy
+from brierbook.ledger.schema import texts
+from brierbook.ledger.view import BATCH, View, batches
+
+_LONGEST_NAME, _LONGEST_TEXT, _SLUG = 1_000, 100_000, 32
+
+
+def checked_name(what: str, name: object) -> str:
+    """Return one line of text that is not empty."""
+    line = tidy(checked_text(what, name, _LONGEST_NAME) or "")
+    if not line:
+        raise UsageError(f"The {what} is empty.")
+    return line
+
+
+def checked_text(what: str, text: object, most: int = _LONGEST_TEXT) -> str | None:
+    if text is not None and not isinstance(text, str):
+        raise UsageError(f"The {what} must be text, not {type(text).__name__}.")
+    if text and len(text) > most:
+        raise TooLargeError(f"The {what} has {len(text):,} characters. The limit is {most:,}.")
+    return (text or "").strip() or None
+
+
+def slug_of(title: str) -> str:
+    """Make a short name from the first words of a title.
+
+    >>> slug_of("Will we ship by Friday?"), slug_of("Café à 3,50 €?"), slug_of("???")
+    ('we-ship-by-friday', 'cafe-a-3-50', 'question')
+    """
+    plain = re.sub(r"['’\u0300-\u036f]", "", unicodedata.normalize("NFKD", title.lower()))
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain).removeprefix("will "))
+    slug = "-".join(words) + "-"
+    return (slug[: _SLUG + 1].rpartition("-")[0] or slug[:_SLUG]).strip("-") or "question"
+
+
+def texts_of(view: View, positions: Collection[int], field: str) -> dict[int, str]:
+    found: dict[int, str] = {}
+    for batch in batches(iter(positions)):
+        rows = select(texts.c.position, texts.c.text).where(texts.c.position.in_(batch))
+        found.update(view.connection.execute(rows.where(texts.c.field == field)).all())
+    return found
+
+
+@dataclass(slots=True)
+class Wording:
+    """A question's texts, as they were last revised."""
+
+    position: int
+    texts: dict[str, str] = field(default_factory=dict)
+    erased: set[str] = field(default_factory=set)
+
+    @property
+    def slug(self) -> str:
+        return self.texts.get("slug", f"@{self.position}")
+
+    @property
+    def title(self) -> str:
+        return "[erased]" if "title" in self.erased else self.texts.get("title", self.slug)
+
+    @property
+    def lost_its_terms(self) -> bool:
+        """What it asked can no longer be read in full."""
+        asks = {"title", "criteria"} | (set() if "title" in self.texts else {"slug"})
+        return any(name in asks or name.startswith("option.") for name in self.erased)
+
+    def options(self, number: int) -> tuple[str, ...]:
+        return tuple(self.texts.get(f"option.{n}", f"[erased {n + 1}]") for n in range(number))
+
+
+def wordings(view: View, cut: Cut, among: Collection[int]) -> Mapping[int, Wording]:
+    """Return the wording of some questions. What is erased is gone at every cut."""
+    found = {position: Wording(position) for position in among}
+    # For many questions, one pass over all of them is quicker than looking each up.
+    few = len(found) <= BATCH
+    asked = select(questions.c.position, questions.c.position.label("question"))
+    revised = select(revisions.c.position, revisions.c.question).where(cut.keeps(revisions))
+    if few:
+        asked = asked.where(questions.c.position.in_(found))
+        revised = revised.where(revisions.c.question.in_(found))
+    for source in (asked.subquery(), revised.subquery()):
+        rows = select(source.c.question, texts.c.field, texts.c.text)
+        rows = rows.join(texts, texts.c.position == source.c.position)
+        for question, name, text in view.connection.execute(rows.order_by(source.c.position)):
+            if question in found:
+                found[question].texts[name] = text
+        gone = select(source.c.question, erasures.c.field)
+        for question, name in view.connection.execute(
+            gone.join(erasures, erasures.c.target == source.c.position)
+        ):
+            if question in found:
+                found[question].erased.add(name)
+    return found
