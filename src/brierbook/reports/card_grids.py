@@ -68,6 +68,7 @@ def numeric(
         Column("Relative WIS", cells(shown, lambda card: value(card.relative_wis))),
         Column("interval", cells(shown, lambda card: span(card.relative_wis)), "aside"),
         *_measures(shown, "n"),
+        *_doubts(shown),
     ]
     return Grid(
         filled(columns), caption=first_of(len(cards), most), key=_key(rulebook) if key else {}
@@ -159,6 +160,10 @@ def scorecard(card: Scorecard, rulebook: Rulebook) -> Grid:
         ]
     sizes = {"few": "too few to judge by", "provisional": "provisional", "full": "a full record"}
     lines.append(("n", f"{card.n:,}", "", f"independent questions: {sizes[card.tier]}"))
+    if card.overdue:
+        lines.append(("Overdue", f"{card.overdue:,}", "", "past their close, with no outcome"))
+    if card.erased:
+        lines.append(("Erased", f"{card.erased:,}", "", "scored, but their wording is gone"))
     return _listed([line for line in lines if line[1] != ABSENT], rulebook)
 
 
@@ -215,10 +220,18 @@ def _record(cards: Sequence[Scorecard], *, spare_interval: bool = False) -> list
         Column("interval", cells(cards, lambda card: span(card.brier)), "aside", spare_interval),
         Column("n", cells(cards, lambda card: f"{card.n:,}")),
         Column("", cells(cards, lambda card: _TIERS[card.tier]), "aside", spare=True),
+        *_doubts(cards),
         Column("Coverage", cells(cards, lambda card: percent(card.coverage))),
         Column(f"vs {shorten(reference, 12)}", against),
         Column("Skill", cells(cards, lambda card: percent(card.skill)), spare=True),
         Column("Hits", cells(cards, lambda card: value(card.hit_rate, percent)), spare=True),
+    ]
+
+
+def _doubts(cards: Sequence[Scorecard]) -> list[Column]:
+    return [
+        Column("Overdue", cells(cards, lambda card: f"{card.overdue:,}" if card.overdue else "")),
+        Column("Erased", cells(cards, lambda card: f"{card.erased:,}" if card.erased else "")),
     ]
 
 
@@ -232,6 +245,8 @@ def _key(rulebook: Rulebook) -> dict[str, str]:
         "range": "Range is the ranks that luck leaves possible.",
         "interval": f"Intervals are {confidence(rulebook)}.",
         "n": f"n counts independent questions; under {rulebook.samples.full} is provisional.",
+        "Overdue": "Overdue counts questions past their close that have no outcome.",
+        "Erased": "Erased counts scored questions whose wording was erased.",
         "Coverage": "Coverage is the share of the time with a forecast standing.",
         "Skill": "Skill is the gain on always giving the base rate.",
         "Hits": "Hits are favourites that came true.",

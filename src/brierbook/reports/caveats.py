@@ -20,6 +20,7 @@ def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iter
     counts = selection.counts
     if counts.scored and (reasons := unscored(counts)):
         yield Note("unscored", f"Not scored: {listing(reasons)}.")
+    yield from _about_gaps(scorer)
     if counts.early:
         yield Note(
             "early",
@@ -51,6 +52,23 @@ def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iter
             "as_of",
             f"--as-of cannot hold back {count(int(undated.sum()), 'outcome')} with neither a "
             "known_at nor a closes_at.",
+        )
+
+
+def _about_gaps(scorer: Scorer) -> Iterator[Note]:
+    selection, questions = scorer.selection, scorer.book.questions
+    if overdue := int(selection.overdue.sum()):
+        yield Note(
+            "overdue",
+            f"Past the close with no outcome: {count(overdue, 'question')}. Resolving only some "
+            "questions can flatter a score.",
+        )
+    if len(erased := np.flatnonzero(selection.scored & selection.asked & questions.erased)):
+        names = listing((quote(questions.key[row]) for row in erased.tolist()), most=3)
+        yield Note(
+            "erased",
+            f"The wording of {names} was erased, so nobody can check what was asked. "
+            "The scores still count.",
         )
 
 

@@ -1,13 +1,15 @@
-"""Results as JSON."""
+"""Results as JSON, and as CSV that is safe to open in a spreadsheet."""
 
+import csv
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass
-from datetime import datetime
+from datetime import date
 from functools import cache
+from io import StringIO
 from typing import Any
 
-import polars as pl
+from brierbook.reports.escaping import inert
 
 _AS_THEY_ARE = (str, int, float, bool, type(None))
 
@@ -20,6 +22,14 @@ def as_dict(result: Any) -> dict[str, Any]:
 def as_json(document: object, *, indented: bool) -> str:
     # Escaping all but ASCII keeps control characters out of a terminal, and suits any locale.
     return json.dumps(document, allow_nan=False, indent=2 if indented else None) + "\n"
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()
 
 
 @cache
@@ -35,8 +45,8 @@ def _plain(value: Any) -> Any:
         return as_dict(value)
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, pl.DataFrame):
+    if hasattr(value, "to_dicts"):  # A frame, whose library a ledger's commands need not load.
         return value.to_dicts()
-    if isinstance(value, datetime):
+    if isinstance(value, date):
         return value.isoformat()
     return [_plain(item) for item in value]

@@ -1,8 +1,6 @@
-"""Results as flat frames, and frames as CSV that is safe to open in a spreadsheet."""
+"""Results as flat frames."""
 
-import csv
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,7 @@ import polars as pl
 from brierbook.formats.tables.table import column_names
 from brierbook.model.columns import Floats
 from brierbook.model.figures import Board, Group, HeadToHead, Scorecard
-from brierbook.reports.escaping import inert
+from brierbook.model.time_columns import instants
 from brierbook.scoring.stories import Steps
 
 # Each column's name and type, and the path of attributes that leads to its value.
@@ -50,6 +48,7 @@ _SCORECARD: _Columns = {
     **_named(bool, "consensus"),
     **_named(int, "n", "reference.", "reference_"),
     **_named(float, "skill", "reference.", "reference_"),
+    **_named(int, "overdue erased"),
 }
 _BIN: _Columns = {
     "from": (float, "from_"),
@@ -104,8 +103,7 @@ def consensus(steps: Steps | None, names: Sequence[str], *, of_dates: bool) -> p
     """Return a row for each stretch of time, with a column for each of `names`."""
 
     def moments(name: str, seconds: Floats) -> pl.Series:
-        micros = pl.Series(name, np.rint(seconds * 1e6)).fill_nan(None).cast(pl.Int64)
-        return micros.cast(pl.Datetime("us", "UTC"))
+        return instants(seconds).alias(name).cast(pl.Datetime("us", "UTC"))
 
     steps = steps or Steps(
         np.empty(0), np.empty(0), np.empty(0, np.int64), np.empty((0, len(names)))
@@ -121,15 +119,6 @@ def consensus(steps: Steps | None, names: Sequence[str], *, of_dates: bool) -> p
 
 def head_to_head(result: HeadToHead) -> pl.DataFrame:
     return pl.DataFrame([_row(result, _HEAD_TO_HEAD)], _schema(_HEAD_TO_HEAD), orient="row")
-
-
-def as_csv(frame: pl.DataFrame) -> str:
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [inert(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in (frame.columns, *frame.iter_rows())
-    )
-    return text.getvalue()
 
 
 def _by_group(

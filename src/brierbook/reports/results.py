@@ -15,6 +15,7 @@ from brierbook.model.book import Kind
 from brierbook.model.figures import Board, Group, HeadToHead, QuestionCounts, Scorecard
 from brierbook.model.intake import Note, RowCounts
 from brierbook.model.lookup import check_choice, find
+from brierbook.model.records import Basis
 from brierbook.reports import card_grids, documents, frames, sentences, standings, terminal
 from brierbook.reports.grids import Grid
 from brierbook.rules.rulebook import Method, Rule, Rulebook
@@ -35,6 +36,8 @@ class RulesUsed:
 class _Result:
     rules: RulesUsed
     as_of: datetime | None
+    ledger: Basis | None
+    """`None` for files."""
     rows: RowCounts
     notes: tuple[Note, ...]
     """What was inferred about the input, and what to keep in mind about the figures."""
@@ -52,11 +55,12 @@ class _Result:
         raise NotImplementedError
 
     def _footer(self) -> str:
-        return sentences.rules_line(self._rulebook, self.rules.rule, self.as_of)
+        return sentences.rules_line(self._rulebook, self.rules.rule, self.as_of, self.ledger)
 
     def to_csv(self) -> str:
         """Return what `--format csv` prints."""
-        return frames.as_csv(self._csv_frame())
+        frame = self._csv_frame()
+        return documents.as_csv([frame.columns, *frame.iter_rows()])
 
     def _stamped(self, frame: pl.DataFrame) -> pl.DataFrame:
         rulebook = f"{self.rules.name} {self.rules.version}"
@@ -156,7 +160,7 @@ class Scores(_Result):
     def _footer(self) -> str:
         # The rule that weighs revisions has no part in a board of time-averaged scores.
         rule = None if self.boards and not self.groups and self.details is None else self.rules.rule
-        line = sentences.rules_line(self._rulebook, rule, self.as_of)
+        line = sentences.rules_line(self._rulebook, rule, self.as_of, self.ledger)
         return f"{line} Period {self.period}." if self.period else line
 
     def _question(self, key: str) -> int:

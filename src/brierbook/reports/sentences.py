@@ -11,7 +11,8 @@ from brierbook.model.figures import (
     Scorecard,
 )
 from brierbook.model.intake import RowCounts
-from brierbook.model.wording import count, listing, shorten
+from brierbook.model.records import Basis
+from brierbook.model.wording import count, listing, quote, shorten
 from brierbook.reports.numerals import confidence, percent, quantity, score
 from brierbook.rules.rulebook import Rule, Rulebook
 
@@ -143,9 +144,14 @@ def verdict_summary(result: HeadToHead) -> str:
     return f"There is no verdict yet. {standing} {outlook}"
 
 
-def rules_line(rulebook: Rulebook, rule: Rule | None, as_of: datetime | None) -> str:
+def rules_line(
+    rulebook: Rulebook, rule: Rule | None, as_of: datetime | None, ledger: Basis | None
+) -> str:
     how = f", rule “{rule}”: {RULES[rule]}" if rule else ""
     when = f" As of {as_of:%Y-%m-%d %H:%M %Z}." if as_of else ""
+    if ledger:
+        when += f" Ledger position {ledger.position:,}"
+        when += f", finalised as {quote(ledger.final)}." if ledger.final else "."
     return f"Rulebook {rulebook.name} {rulebook.version}{how}.{when}"
 
 

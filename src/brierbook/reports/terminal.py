@@ -32,8 +32,9 @@ def lay_out(
         if explanation := grid.explanation(columns):
             yield ""
             yield _prose(explanation, "dim")
-    yield ""
-    yield _prose(footer, "dim")
+    if footer:
+        yield from [""] * bool(grids)
+        yield _prose(footer, "dim")
 
 
 def as_text(result: RenderableType) -> str:
@@ -60,6 +61,7 @@ def _table(columns: Sequence[Column], room: int) -> Table:
         _SHORTEST_NAME,
     )
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    table.show_header = any(column.heading for column in columns)
     for column in columns:
         table.add_column(
             Text(printable(column.heading)),

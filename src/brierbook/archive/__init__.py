@@ -1,0 +1,1 @@
+"""What leaves a ledger and is checked without it: exports, receipts and stamps."""

@@ -1,0 +1,102 @@
+"""Imports, exports, stamps and verifications, in words."""
+
+from collections.abc import Iterator
+from datetime import tzinfo
+
+from brierbook.model.instants import in_words, instant
+from brierbook.model.intake import Note
+from brierbook.model.records import Imported, Saved, Stamped, Verification
+from brierbook.model.wording import count, listing, quote
+from brierbook.reports.grids import Column, Grid
+from brierbook.reports.sheets import Sheet
+
+_CHANGES_SHOWN = 20
+_STATUSES = {"passed": "ok", "failed": "FAILED", "unchecked": "not checked"}
+
+
+def imported(found: Imported) -> Sheet:
+    notes = (*found.notes, *_changes(found))
+    if found.restored:
+        verb = "Would take over" if found.dry_run else "Took over"
+        text = f"{verb} the export's {_entries(found.entries)}, unchanged."
+        return Sheet(
+            found,
+            text if found.entries else "The ledger has all of that export already.",
+            notes=notes,
+        )
+    numbers = {
+        "forecast": found.forecasts,
+        "question": found.questions,
+        "outcome": found.outcomes,
+        "withdrawal": found.withdrawals,
+        "forecaster": found.forecasters,
+    }
+    added = listing(count(number, noun) for noun, number in numbers.items() if number)
+    text = f"{'Would add' if found.dry_run else 'Added'} {added}." if added else "Nothing is new."
+    if found.known:
+        text += f" The ledger had {count(found.known, 'forecast')} already."
+    footer = "This was a dry run, and nothing was written." if found.dry_run else ""
+    if found.position:
+        footer = f"`brierbook retract {found.position}` takes this import back."
+    return Sheet(found, text, footer=footer, notes=notes, rows=found.rows)
+
+
+def exported(saved: Saved) -> Sheet:
+    verb = "Exported" if saved.files is None else "Released"
+    text = f"{verb} {_entries(saved.entries)} to {saved.location}."
+    withheld = [
+        f"{n:,} {why}" for why, n in (("hidden", saved.hidden), ("private", saved.private)) if n
+    ]
+    if withheld:
+        text += f" Showing only their envelope: {listing(withheld)}."
+    return Sheet(saved, text, footer=f"Its key is {saved.key}")
+
+
+def copied(saved: Saved, advice: str) -> Sheet:
+    text = f"Copied {_entries(saved.entries)} and the signing key to {saved.location}."
+    return Sheet(saved, text, footer=advice)
+
+
+def stamped(stamps: list[Stamped], zone: tzinfo) -> Sheet:
+    def told(stamp: Stamped) -> str:
+        first = f"The first {_entries(stamp.entries)}"
+        if stamp.stamped_at is None:
+            return f"{first}: {stamp.stamped_by}."
+        when = in_words(instant(stamp.stamped_at), zone)
+        return f"{first} existed by {when}, says {stamp.stamped_by}."
+
+    pending = any(stamp.stamped_at is None for stamp in stamps)
+    footer = "A pending stamp proves nothing yet. Run `brierbook stamp` again in a few hours."
+    notes = [Note("stamp", stamp.problem) for stamp in stamps if stamp.problem]
+    text = " ".join(map(told, stamps)) or "There is nothing new to stamp or to upgrade."
+    return Sheet(stamps, text, footer=footer * pending, notes=notes)
+
+
+def verified(found: Verification) -> Sheet:
+    failures = [check.text for check in found.checks if check.status == "failed"]
+    unchecked = list(dict.fromkeys(c.name for c in found.checks if c.status == "unchecked"))
+    summary = f"Verification failed. {failures[0]}" if failures else "Verified."
+    if unchecked and not failures:
+        summary = f"Verified, as far as it can be. Not checked: {listing(unchecked)}."
+    columns = [
+        Column("Check", [check.name for check in found.checks], "name"),
+        Column("Result", [_STATUSES[check.status] for check in found.checks], "name"),
+        Column("", [check.text for check in found.checks], "prose"),
+    ]
+    return Sheet(found, summary, [Grid(columns)], listed=found.checks)
+
+
+def _changes(found: Imported) -> Iterator[Note]:
+    for change in found.changes[:_CHANGES_SHOWN]:
+        text = f"{quote(change.question)} is {change.recorded} in the ledger"
+        text += f" and {change.imported} in the import"
+        done = "Would correct it" if found.dry_run else "Corrected"
+        yield Note(
+            "changed", f"{text}. {done if change.accepted else '--accept-changes corrects it'}."
+        )
+    if (more := len(found.changes) - _CHANGES_SHOWN) > 0:
+        yield Note("changed", f"{count(more, 'more outcome')} differ, listed by --format json.")
+
+
+def _entries(number: int) -> str:
+    return count(number, "entry", "entries")

@@ -1,0 +1,200 @@
+"""Questions and their entries, in words."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from typing import Any
+
+from brierbook.model.instants import in_words, instant, read_instant
+from brierbook.model.records import Event, Question
+from brierbook.model.wording import count, listing, quote, shorten
+from brierbook.reports.grids import Column, Grid, cells, filled
+from brierbook.reports.sheets import Sheet
+
+_SHOWN = 100
+_OUTCOMES = ("resolution", "correction")
+_TIMING = {
+    "witnessed": "Witnessed times are from the ledger's own clock.",
+    "claimed": "Claimed times are only what an imported file said.",
+}
+
+
+def asked(question: Question, zone: tzinfo, *, dry_run: bool = False) -> Sheet:
+    said = f"{quote(question.title)} as {question.slug}"
+    verb = "Would record" if dry_run else "Recorded"
+    text = f"{verb} {what(question.mine, zone)} on {said}." if question.mine else f"Asked {said}."
+    hidden = " Forecasts are hidden until then." if question.blind else ""
+    return Sheet(question, text, footer=f"It closes {_close(question, zone)}.{hidden}")
+
+
+def recorded(event: Event, zone: tzinfo) -> Sheet:
+    on, said = event.question, what(event, zone)
+    whose = f" for {event.forecaster}" if event.proxy else ""
+    text = {
+        "forecast": f"Recorded {said}{whose} on {on}",
+        "withdrawal": f"Withdrew the forecast{whose} on {on}",
+        "resolution": f"Resolved {on} as {said}",
+        "correction": f"Corrected {on} to {said}",
+        "annulment": f"Annulled {on}",
+        "reopening": f"Reopened {on}",
+        "revision": f"Revised {on}: {said}",
+        "rulebook": f"Adopted the rulebook {said}, which rescores everyone",
+        "retraction": f"Retracted {said}",
+    }[event.kind]
+    return Sheet(event, f"{text}. That is entry {event.position}.")
+
+
+def erased(events: list[Event]) -> Sheet:
+    return Sheet(events, f"Erased {gone(events)}.", footer="Earlier exports and backups have it.")
+
+
+def gone(erasures: Sequence[Event]) -> str:
+    return listing(
+        f"the {listing((e.value or {})['fields'])} of entry {e.target}" for e in erasures
+    )
+
+
+def questions(found: list[Question], zone: tzinfo, summary: str) -> Sheet:
+    def name(question: Question) -> str:
+        return question.slug if len(question.slug) <= 36 else f"@{question.position}"
+
+    columns = [
+        Column("Slug", cells(found, name), "name"),
+        Column(
+            "Question", [shorten(q.title, 120) if q.title != name(q) else "" for q in found], "name"
+        ),
+        Column("Closes", cells(found, lambda q: _short_close(q, zone)), "name"),
+        Column(
+            "Status", [_outcome(q.outcome, zone) if q.outcome else q.status for q in found], "name"
+        ),
+        Column("Mine", [shorten(what(q.mine, zone), 40) if q.mine else "" for q in found], "name"),
+        Column("Forecasts", cells(found, lambda q: f"{q.forecasts:,}"), spare=True),
+    ]
+    return Sheet(found, summary, [Grid(filled(columns))] if found else [])
+
+
+def question(shown: Question, zone: tzinfo) -> Sheet:
+    events, bounds = shown.history or (), shown.range
+    known = f", known {in_words(instant(shown.known_at), zone)}" if shown.known_at else ""
+    facts = {
+        "Slug": f"{shown.slug} (@{shown.position})",
+        "Status": ", ".join([shown.status, *["blind"] * shown.blind, *["private"] * shown.private]),
+        "Outcome": shown.outcome
+        and f"{_outcome(shown.outcome, zone)}{known}{' (self-resolved)' * shown.self_resolved}",
+        "Closes": shown.closes_at and _close(shown, zone).removeprefix("on ").removeprefix("at "),
+        "Type": shown.type if shown.type != "binary" else None,
+        "Options": ", ".join(shown.options),
+        "Range": bounds and " to ".join(_outcome(bounds[end], zone) for end in ("min", "max")),
+        "Criteria": shown.criteria,
+        "Source": shown.source,
+        "Domain": shown.domain,
+    }
+    told = {name: " ".join(str(fact).split()) for name, fact in facts.items() if fact}
+    terms = Grid([Column("", list(told), "name"), Column("", list(told.values()), "prose")])
+    return Sheet(shown, shown.title, [terms, _history(events, zone, of_one=True)], listed=events)
+
+
+def log(events: list[Event], zone: tzinfo) -> Sheet:
+    summary = f"The last {count(len(events), 'entry', 'entries')}." if events else "There are none."
+    return Sheet(events, summary, [_history(events, zone, of_one=False)] if events else [])
+
+
+def what(event: Event, zone: tzinfo) -> str:
+    """Say in a few words what an entry holds."""
+    value, texts = event.value, event.texts
+    if value is None:
+        return f"[{event.withheld}]"
+    if event.kind == "forecast":
+        return _forecast(value, zone)
+    if event.kind in _OUTCOMES:
+        return _outcome(value["outcome"], zone)
+    if event.kind in ("question", "revision"):
+        words = [
+            f"{name} {quote(texts[name])}"
+            for name in ("title", "criteria", "source", "domain")
+            if name in texts
+        ]
+        if "closes_at" in value:
+            words.append(f"closes {value.get('closes_on') or _outcome(value['closes_at'], zone)}")
+        return ", ".join(words)
+    if event.kind == "rulebook":
+        return f"{value['name']} {value['version']}"
+    if event.kind == "erasure":
+        return gone([event])
+    if event.kind == "retraction":
+        return f"import {event.target}"
+    return str(value.get("name") or value.get("timezone") or texts.get("private.files", ""))
+
+
+def _history(events: Sequence[Event], zone: tzinfo, *, of_one: bool) -> Grid:
+    shown = events[-_SHOWN:] if of_one else events
+
+    def said(event: Event) -> str:
+        notes = [
+            event.texts[name] for name in ("reasoning", "reason", "evidence") if name in event.texts
+        ]
+        notes += [f"{name} erased" for name in event.erased]
+        words = f"{what(event, zone)} {'— ' * bool(notes)}{'; '.join(notes)}"
+        return shorten(" ".join(words.split()).removeprefix("— "), 300)
+
+    def timing(event: Event) -> str:
+        by = [f"entered by {event.recorded_by}"] * (event.proxy and event.timing == "witnessed")
+        stamp = [f"stamped {_short(event.stamped_at, zone)}"] if event.stamped_at else []
+        return ", ".join([event.timing, *by, *stamp, *["retracted"] * event.retracted])
+
+    columns = [
+        Column("Entry", cells(shown, lambda event: str(event.position))),
+        Column("When", [_short(e.made_at, zone) if e.made_at else "" for e in shown], "name"),
+        Column("Kind", [event.kind for event in shown], "name"),
+        Column("Question", [shorten(e.question or "", 40) * (not of_one) for e in shown], "name"),
+        Column("Who", [event.forecaster or "" for event in shown], "name"),
+        Column("What", cells(shown, said), "name"),
+        Column("Time", cells(shown, timing), "name"),
+    ]
+    caption = [f"Times are in {zone}."]
+    caption += [text for word, text in _TIMING.items() if any(e.timing == word for e in shown)]
+    if len(events) > len(shown):
+        caption.append(f"These are the last {_SHOWN} of {len(events):,}; CSV and JSON have all.")
+    return Grid(filled(columns), caption=" ".join(caption))
+
+
+def _forecast(value: Mapping[str, Any], zone: tzinfo) -> str:
+    if "probability" in value:
+        return _percent(value["probability"])
+    if "probabilities" in value:
+        chances = value["probabilities"].items()
+        return ", ".join(f"{option} {_percent(chance)}" for option, chance in chances if chance)
+    if "quantiles" in value:
+        levels = sorted(value["quantiles"], key=float)
+        return ", ".join(f"{_percent(p)} ≤ {_outcome(value['quantiles'][p], zone)}" for p in levels)
+    return f"a CDF of {count(len(value['cdf']), 'point')}"
+
+
+def _percent(decimal: str) -> str:
+    """Write a chance as it was given, where a score's percentages are rounded."""
+    return f"{round(Decimal(decimal) * 100, 9).normalize():f}%"
+
+
+def _outcome(text: str, zone: tzinfo) -> str:
+    try:
+        return in_words(read_instant(text), zone) if text.endswith("Z") else text
+    except ValueError:
+        return text
+
+
+def _close(question: Question, zone: tzinfo) -> str:
+    assert question.closes_at
+    day, at = question.closes_on, instant(question.closes_at)
+    if day and question.closes_at.astimezone(zone).time() == datetime.min.time():
+        return f"at the end of {in_words(at - 1, zone)} ({zone})"
+    return f"on {in_words(at, zone)}"
+
+
+def _short_close(question: Question, zone: tzinfo) -> str:
+    if question.closes_on or not question.closes_at:
+        return str(question.closes_on or "")
+    return f"{question.closes_at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
+
+
+def _short(when: datetime, zone: tzinfo) -> str:
+    return f"{when.astimezone(zone):%Y-%m-%d %H:%M}"
