@@ -9,26 +9,39 @@ from typing import TYPE_CHECKING
 from brierbook.errors import BrierbookError
 
 if TYPE_CHECKING:
-    from brierbook.api import cdf, compare, score
+    from brierbook.api.files import cdf, compare, score
+    from brierbook.api.ledger import Ledger
+    from brierbook.api.proving import verify
     from brierbook.model.figures import Estimate, Scorecard
+    from brierbook.model.records import Event, Question, Verification
     from brierbook.reports.results import Comparison, Scores
 
 __all__ = [
     "BrierbookError",
     "Comparison",
     "Estimate",
+    "Event",
+    "Ledger",
+    "Question",
     "Scorecard",
     "Scores",
+    "Verification",
     "cdf",
     "compare",
     "score",
+    "verify",
 ]
 
 # Loaded on first use, so that `brierbook --help` does not wait for numpy and polars.
 _HOMES = {
-    "cdf": "api",
-    "compare": "api",
-    "score": "api",
+    "cdf": "api.files",
+    "compare": "api.files",
+    "score": "api.files",
+    "Ledger": "api.ledger",
+    "verify": "api.proving",
+    "Event": "model.records",
+    "Question": "model.records",
+    "Verification": "model.records",
     "Estimate": "model.figures",
     "Scorecard": "model.figures",
     "Comparison": "reports.results",

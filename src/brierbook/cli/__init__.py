@@ -4,18 +4,58 @@ import atexit
 import gc
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from brierbook.cli import files, printing
+from brierbook.cli import browsing, keeping, printing, proving, recording, scoring
+from brierbook.cli.groups import spread
 from brierbook.errors import BrierbookError
 
 BAD_INPUT = 2
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(files.score)
-app.command()(files.compare)
+
+
+def example() -> None:
+    """Print a synthetic table of forecasts to try the other commands on."""
+    from brierbook.formats.example import example_csv
+
+    sys.stdout.write(example_csv())
+
+
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Score": [scoring.score, scoring.board, scoring.compare, example],
+    "Record": [
+        recording.predict,
+        recording.ask,
+        recording.forecast,
+        recording.withdraw,
+        recording.revise,
+        recording.resolve,
+        recording.correct,
+        recording.reopen,
+        recording.annul,
+    ],
+    "Look": [browsing.list_, browsing.due, browsing.show, browsing.log],
+    "Prove": [proving.verify, proving.receipt, proving.checkpoint, proving.key, proving.stamp],
+    "Rules": [scoring.rules, scoring.adopt, scoring.finalise],
+    "Keep": [
+        keeping.init,
+        keeping.import_,
+        keeping.retract,
+        keeping.export,
+        keeping.freeze,
+        keeping.backup,
+        keeping.migrate,
+        keeping.erase,
+        keeping.rebuild,
+    ],
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(spread(_command))
 
 
 def _print_version(asked: bool) -> None:
@@ -28,28 +68,21 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _root(
+    context: typer.Context,
+    ledger: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH_OR_URL",
+            help="A file or a postgresql:// URL. By default BRIERBOOK_LEDGER, or else your own.",
+        ),
+    ] = None,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Who predicts well, and how sure can we be?"""
-
-
-@app.command()
-def example() -> None:
-    """Print a synthetic table of forecasts to try the other commands on."""
-    from brierbook.formats.example import example_csv
-
-    sys.stdout.write(example_csv())
-
-
-@app.command()
-def rules() -> None:
-    """Print the default rulebook, to copy and change for --rules."""
-    from brierbook.rules.loading import default_text
-
-    sys.stdout.write(default_text())
+    """Who predicts well, and can you prove it?"""
+    context.obj = ledger
 
 
 def main() -> None:

@@ -1,11 +1,14 @@
 """The arguments and flags that commands share."""
 
-from typing import Annotated, Literal, TypeAlias
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from typer import Argument, Option
 
 from brierbook.errors import UsageError
 from brierbook.formats import options
+from brierbook.model.figures import BoardName
 from brierbook.rules import rulebook
 
 _INPUT, _SCORING = "Reading the input", "What counts"
@@ -19,44 +22,27 @@ Paths: TypeAlias = Annotated[
         help="Tables of forecasts in CSV, TSV, xlsx, Parquet or JSON. - is standard input.",
     ),
 ]
-Questions: TypeAlias = Annotated[
-    str | None,
-    Option(metavar="FILE", help="A table of the questions and outcomes.", rich_help_panel=_INPUT),
-]
-Columns: TypeAlias = Annotated[
-    list[str] | None,
-    Option(
-        metavar="ROLE=NAME",
-        help="Which column plays a role, such as probability=prob1. A+B joins columns into a key.",
-        rich_help_panel=_INPUT,
-    ),
-]
-Scale: TypeAlias = Annotated[
-    options.Scale | None,
-    Option(help="Whether 0.7 or 70 means 70%, if unclear.", rich_help_panel=_INPUT),
-]
-Decimal: TypeAlias = Annotated[
-    options.Decimal | None,
-    Option(help="The decimal mark in 1,234, if unclear.", rich_help_panel=_INPUT),
-]
-DateOrder: TypeAlias = Annotated[
-    options.DateOrder | None,
-    Option(
-        metavar="ORDER",
-        help="day-first, month-first or year-first, if unclear.",
-        rich_help_panel=_INPUT,
-    ),
-]
 Timezone: TypeAlias = Annotated[
-    str, Option(metavar="ZONE", help="The zone of times that name none.", rich_help_panel=_INPUT)
+    str | None,
+    Option(metavar="ZONE", help="The zone of times that name none: UTC, or the ledger's own."),
 ]
-Sheets: TypeAlias = Annotated[
+Slug: TypeAlias = Annotated[
+    str, Argument(metavar="SLUG", help="A question's slug, or its position like @12.")
+]
+As: TypeAlias = Annotated[
+    str | None, Option("--as", metavar="NAME", help="Another forecaster than yourself.")
+]
+Reason: TypeAlias = Annotated[str | None, Option(metavar="TEXT", help="Why, for the record.")]
+DryRun: TypeAlias = Annotated[
+    bool, Option("--dry-run", help="Say what would be recorded, and record nothing.")
+]
+Private: TypeAlias = Annotated[
+    bool, Option("--private", help="Keep it out of every public export, for good.")
+]
+Public: TypeAlias = Annotated[bool, Option("--public", help="Only what anyone may see.")]
+Boards: TypeAlias = Annotated[
     list[str] | None,
-    Option(metavar="NAME", help="A sheet of the workbook to read.", rich_help_panel=_INPUT),
-]
-Strict: TypeAlias = Annotated[
-    bool,
-    Option("--strict", help="Fail on an unusable row, not skip it.", rich_help_panel=_INPUT),
+    Option(metavar="NAME", help=f"Rank by time-averaged scores: {', '.join(get_args(BoardName))}."),
 ]
 Rule: TypeAlias = Annotated[
     rulebook.Rule | None,
@@ -64,9 +50,6 @@ Rule: TypeAlias = Annotated[
         help="How to weigh a forecaster's revisions. By default time, or last without times.",
         rich_help_panel=_SCORING,
     ),
-]
-Rules: TypeAlias = Annotated[
-    str | None, Option(metavar="FILE", help="A rulebook of your own.", rich_help_panel=_SCORING)
 ]
 DueOnly: TypeAlias = Annotated[
     bool,
@@ -88,9 +71,117 @@ Period: TypeAlias = Annotated[
         rich_help_panel=_SCORING,
     ),
 ]
+Position: TypeAlias = Annotated[
+    int | None,
+    Option(metavar="N", help="Only the ledger's first N entries.", rich_help_panel=_SCORING),
+]
+Witnessed: TypeAlias = Annotated[
+    bool, Option("--witnessed", help="Leave out imported forecasts.", rich_help_panel=_SCORING)
+]
 
 
-def roles(pairs: list[str] | None) -> dict[str, str]:
+@dataclass(frozen=True)
+class Input:
+    questions: Annotated[
+        str | None,
+        Option(
+            metavar="FILE", help="A table of the questions and outcomes.", rich_help_panel=_INPUT
+        ),
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ROLE=NAME",
+            help="Which column plays a role, such as probability=prob1. A+B joins columns.",
+            rich_help_panel=_INPUT,
+        ),
+    ] = None
+    scale: Annotated[
+        options.Scale | None,
+        Option(help="Whether 0.7 or 70 means 70%, if unclear.", rich_help_panel=_INPUT),
+    ] = None
+    decimal: Annotated[
+        options.Decimal | None,
+        Option(help="The decimal mark in 1,234, if unclear.", rich_help_panel=_INPUT),
+    ] = None
+    date_order: Annotated[
+        options.DateOrder | None,
+        Option(
+            metavar="ORDER",
+            help="day-first, month-first or year-first, if unclear.",
+            rich_help_panel=_INPUT,
+        ),
+    ] = None
+    sheet: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A sheet of the workbook to read.", rich_help_panel=_INPUT),
+    ] = None
+    strict: Annotated[
+        bool,
+        Option("--strict", help="Fail on an unusable row, not skip it.", rich_help_panel=_INPUT),
+    ] = False
+
+    def keywords(self) -> dict[str, Any]:
+        return {
+            "questions": self.questions,
+            "columns": _roles(self.column),
+            "scale": self.scale,
+            "decimal": self.decimal,
+            "date_order": self.date_order,
+            "sheets": self.sheet or (),
+            "strict": self.strict,
+        }
+
+
+@dataclass(frozen=True)
+class Counting:
+    rule: Rule = None
+    rules: Annotated[
+        str | None, Option(metavar="FILE", help="A rulebook of your own.", rich_help_panel=_SCORING)
+    ] = None
+    due_only: DueOnly = False
+    as_of: AsOf = None
+    period: Period = None
+    timezone: Timezone = None
+
+    def keywords(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+@dataclass(frozen=True)
+class Showing:
+    by: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN", help="Split by domain, horizon, month, year, period or any column."
+        ),
+    ] = None
+    reference: Annotated[
+        str | None, Option(metavar="NAME", help="Measure skill against this forecaster.")
+    ] = None
+    board: Boards = None
+    consensus: Annotated[
+        list[str] | None,
+        Option(
+            metavar="METHOD",
+            help=f"Score the consensus too: {', '.join(get_args(rulebook.Method))}.",
+        ),
+    ] = None
+    details: Annotated[bool, Option("--details", help="Give every score by question.")] = False
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write a report with charts, as one file.")
+    ] = None
+    chart: Annotated[
+        list[str] | None, Option(metavar="QUESTION", help="Chart this question in the report.")
+    ] = None
+    output: Format = "table"
+
+    def keywords(self) -> dict[str, Any]:
+        names = ("by", "reference", "consensus", "details")
+        return {"boards": self.board} | {name: getattr(self, name) for name in names}
+
+
+def _roles(pairs: list[str] | None) -> dict[str, str]:
     """Read repeated `--column ROLE=NAME` flags."""
     found: dict[str, str] = {}
     for pair in pairs or []:

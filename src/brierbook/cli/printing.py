@@ -13,11 +13,12 @@ from brierbook.reports.escaping import printable
 
 if TYPE_CHECKING:
     from brierbook.reports.results import Comparison, Scores
+    from brierbook.reports.sheets import Sheet
 
 _SKIPPED_SHOWN = 20
 
 
-def result(found: "Scores | Comparison", output: FormatName) -> None:
+def result(found: "Scores | Comparison | Sheet", output: FormatName) -> None:
     from rich.console import Console
 
     from brierbook.reports import documents, sentences
@@ -32,9 +33,10 @@ def result(found: "Scores | Comparison", output: FormatName) -> None:
         print(found)
     sys.stdout.flush()
 
-    skipped = found.rows.skipped
+    skipped = found.rows.skipped if found.rows else ()
     several = len({row.file for row in skipped}) > 1
-    lines = [f"Note: {note.text}" for note in found.notes] + sentences.skipped_line(found.rows)
+    lines = [f"Note: {note.text}" for note in found.notes]
+    lines += sentences.skipped_line(found.rows) if found.rows else []
     lines += [
         f"  {f'{row.file}, ' if several else ''}line {row.line}: {row.reason}"
         for row in skipped[:_SKIPPED_SHOWN]

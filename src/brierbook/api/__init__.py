@@ -1,0 +1,1 @@
+"""The library: check the arguments, call the layers below, and return their results."""

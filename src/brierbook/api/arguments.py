@@ -1,0 +1,111 @@
+"""The keywords that files and ledgers share, and the checks on them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, tzinfo
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypedDict, get_args
+
+from brierbook.formats.options import DateOrder, Decimal, ReadOptions, Scale
+from brierbook.model.lookup import check_choice
+from brierbook.rules.rulebook import Method, Rule
+
+if TYPE_CHECKING:
+    from brierbook.formats.tables.loading import Data
+    from brierbook.reports.job import Request
+
+_CHOICES = {"rule": Rule, "scale": Scale, "decimal": Decimal, "date_order": DateOrder}
+
+
+class Common(TypedDict, total=False):
+    timezone: str | tzinfo | None
+    progress: Callable[[str], object] | None
+    """Called with a few words as each stage of the work begins."""
+
+
+class InputOptions(Common, total=False):
+    """How to read a table. Each mirrors a flag of the command."""
+
+    questions: "Data | None"
+    """A second table, with the questions and their outcomes."""
+    columns: Mapping[str, str]
+    """Role to column name, such as `{"probability": "prob1", "question": "year+state"}`."""
+    strict: bool
+    scale: Scale | None
+    decimal: Decimal | None
+    date_order: DateOrder | None
+    sheets: str | Sequence[str]
+
+
+class CountingOptions(Common, total=False):
+    """What counts toward a score."""
+
+    rule: Rule | None
+    rules: str | PathLike[str] | None
+    """The path of a rulebook."""
+    due_only: bool
+    as_of: str | date | None
+    period: str | int | None
+
+
+class Options(InputOptions, CountingOptions, total=False):
+    """The keywords that `score` and `compare` share."""
+
+
+def check_keywords(options: Mapping[str, Any], allowed: type) -> None:
+    if unknown := sorted(options.keys() - allowed.__annotations__.keys()):
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+    for name, choices in _CHOICES.items():
+        check_choice(name, options.get(name), get_args(choices))
+
+
+def progress_of(options: Common) -> Callable[[str], object]:
+    return options.get("progress") or (lambda _: None)
+
+
+def read_options(options: InputOptions, zone: tzinfo, **more: Any) -> ReadOptions:
+    return ReadOptions(
+        columns={
+            role.strip().lower(): name for role, name in (options.get("columns") or {}).items()
+        },
+        zone=zone,
+        scale=options.get("scale"),
+        date_order=options.get("date_order"),
+        decimal=options.get("decimal"),
+        sheets=several(options.get("sheets")),
+        **more,
+    )
+
+
+def request_of(
+    options: CountingOptions,
+    zone: tzinfo,
+    *,
+    now: float,
+    as_of: float | None,
+    by: str | Sequence[str] | None = None,
+    consensus: str | Sequence[str] | None = None,
+) -> "Request":
+    from brierbook.reports.job import Request
+    from brierbook.scoring.periods import read_period
+
+    return Request(
+        now=now if as_of is None else as_of,
+        rewind=as_of is not None,
+        zone=zone,
+        rule=options.get("rule"),
+        due_only=options.get("due_only", False),
+        period=read_period(options.get("period"), zone),
+        by=several(by),
+        consensus=chosen("consensus", consensus, get_args(Method)),
+    )
+
+
+def several(names: str | Sequence[str] | None) -> Sequence[str]:
+    return [names] if isinstance(names, str) else list(dict.fromkeys(map(str, names or ())))
+
+
+def chosen(what: str, names: str | Sequence[str] | None, choices: Sequence[str]) -> list[Any]:
+    picked = list(several(names))
+    for name in picked:
+        check_choice(what, name, choices)
+    return picked

@@ -1,0 +1,176 @@
+"""The methods of a `Ledger` that look at it. `position` and `as_of` give it as it once was."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Unpack, get_args
+
+from brierbook.api import arguments
+from brierbook.api.arguments import CountingOptions
+from brierbook.api.session import QuestionName, Session, When
+from brierbook.arena import finals, history, rulebooks
+from brierbook.arena.catalogue import KINDS
+from brierbook.arena.cuts import Cut
+from brierbook.arena.wording import checked_name
+from brierbook.errors import ConflictError, NotFoundError, UsageError
+from brierbook.ledger.view import View
+from brierbook.model.figures import BoardName
+from brierbook.model.instants import SECOND, instant
+from brierbook.model.records import Event, Question
+from brierbook.model.wording import quote
+from brierbook.rules.loading import load_rulebook
+from brierbook.rules.rulebook import Rule
+from brierbook.rules.writing import as_toml
+
+if TYPE_CHECKING:
+    from brierbook.reports.job import Job
+    from brierbook.reports.results import Comparison, Scores
+
+_DAY = 86_400 * SECOND
+
+
+class Reading(Session):
+    def __len__(self) -> int:
+        """Return the number of entries, which is the position of the last."""
+        with self._store.reading() as view:
+            return view.size
+
+    def questions(
+        self, *, position: int | None = None, as_of: When | None = None
+    ) -> list[Question]:
+        """Return every question, in the order in which they were asked."""
+        with self._store.reading() as view:
+            return list(history.questions(self._gate(view), self._cut(view, position, as_of)))
+
+    def due(self, *, days: float = 7) -> list[Question]:
+        """Return the questions that are overdue or close within some days, the earliest first."""
+        with self._store.reading() as view:
+            found = history.questions(self._gate(view), Cut.of(view))
+            closes = [(instant(q.closes_at), q) for q in found if q.closes_at and not q.outcome]
+        return [
+            q for at, q in sorted(closes, key=lambda pair: pair[0]) if at <= view.now + days * _DAY
+        ]
+
+    def show(
+        self,
+        question: QuestionName,
+        *,
+        public: bool = False,
+        position: int | None = None,
+        as_of: When | None = None,
+    ) -> Question:
+        """Return a question with its history: as the owner sees it, or as anyone would."""
+        with self._store.reading() as view:
+            gate, cut = self._gate(view, public=public), self._cut(view, position, as_of)
+            asked = self._find(view, question).position
+            if not (found := next(history.questions(gate, cut, [asked]), None)):
+                why = "is private" if asked in gate.private else "had not been asked by then"
+                raise NotFoundError(f"The question {why}.")
+            events = history.events(gate, cut, history.positions_about(gate, cut, asked))
+            return replace(found, history=tuple(events))
+
+    def log(self, *, last: int = 20, kinds: str | Sequence[str] | None = None) -> list[Event]:
+        """Return the last entries, or the last ones of some kinds, in order."""
+        wanted = arguments.chosen("kind", kinds, sorted(kind.name for kind in KINDS))
+        with self._store.reading() as view:
+            positions = view.latest(max(0, min(last, view.size)), wanted)
+            return history.events(self._gate(view), Cut.of(view), positions)
+
+    def rulebook(self) -> str:
+        """Return the rulebook in force, as TOML."""
+        with self._store.reading() as view:
+            return as_toml(rulebooks.in_force(view, Cut.of(view)))
+
+    def board(
+        self,
+        *,
+        by: str | Sequence[str] | None = None,
+        reference: str | None = None,
+        boards: str | Sequence[str] | None = None,
+        consensus: str | Sequence[str] | None = None,
+        details: bool = False,
+        position: int | None = None,
+        witnessed: bool = False,
+        final: str | None = None,
+        **options: Unpack[CountingOptions],
+    ) -> "Scores":
+        """Score the ledger, with the keywords of `score` that are not about reading a table.
+
+        `witnessed` leaves out imported forecasts, and `final` names a finalised board.
+        """
+        wanted = arguments.chosen("board", boards, get_args(BoardName))
+        with self._store.reading() as view:
+            job = self._job(view, options, position, witnessed, final, by=by, consensus=consensus)
+            if final is not None and not wanted:
+                wanted = list(finals.find(view, Cut.of(view, position), final).boards)
+        return job.scores(reference=reference, boards=wanted, details=details)
+
+    def compare(
+        self,
+        *,
+        a: str,
+        b: str,
+        position: int | None = None,
+        witnessed: bool = False,
+        **options: Unpack[CountingOptions],
+    ) -> "Comparison":
+        """Compare two forecasters on the questions that both answered."""
+        with self._store.reading() as view:
+            job = self._job(view, options, position, witnessed, None)
+        return job.comparison(a, b)
+
+    def finalise(
+        self,
+        name: str,
+        *,
+        boards: str | Sequence[str] | None = None,
+        rule: Rule | None = None,
+        period: str | int | None = None,
+        due_only: bool = False,
+        witnessed: bool = False,
+    ) -> "Scores":
+        """Pin a board to the present rules and position, until one of its outcomes is amended."""
+        name, wanted = (
+            checked_name("name", name),
+            arguments.chosen("board", boards, get_args(BoardName)),
+        )
+        options: dict[str, Any] = {"boards": wanted, "rule": rule, "period": period and str(period)}
+        options |= {"due_only": bool(due_only), "witnessed": bool(witnessed)}
+        arguments.check_keywords({"rule": rule}, CountingOptions)
+        with self._recording() as writer:
+            cut, chosen = Cut.of(writer), {key: item for key, item in options.items() if item}
+            if earlier := finals.look_up(writer, cut, name):
+                if not finals.amendments(writer, cut, earlier):
+                    raise ConflictError(f"{quote(name)} is final. Only a correction reopens it.")
+                chosen = chosen or earlier.options
+            finals.finalise(writer, name, chosen)
+            # Scoring before the commit keeps a board that cannot be scored out of the log.
+            job = self._job(writer, {}, None, False, name)
+            return job.scores(boards=chosen.get("boards", ()))
+
+    def _job(
+        self,
+        view: View,
+        options: CountingOptions,
+        position: int | None,
+        witnessed: bool,
+        final: str | None,
+        **more: Any,
+    ) -> "Job":
+        from brierbook.reports import ledger_jobs
+        from brierbook.scoring.scorer import loading_libraries
+
+        arguments.check_keywords(options, CountingOptions)
+        zone, rules = self._zone(view, options.get("timezone")), options.get("rules")
+        gate, cut = self._gate(view), self._cut(view, position, options.get("as_of"), zone)
+        as_of = None if cut.as_of is None else cut.as_of / SECOND
+        request = arguments.request_of(options, zone, now=view.now / SECOND, as_of=as_of, **more)
+        arguments.progress_of(options)("Scoring")
+        with loading_libraries():
+            if final is None:
+                rulebook = load_rulebook(rules) if rules else None
+                return ledger_jobs.job_at(
+                    gate, cut, request, rulebook=rulebook, witnessed=witnessed
+                )
+            if witnessed or rules or request.rule or request.period or request.due_only:
+                raise UsageError("A finalised board keeps the rules and the period that it had.")
+            return ledger_jobs.final_job(gate, cut, finals.find(view, cut, final), request)

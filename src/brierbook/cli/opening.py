@@ -1,0 +1,21 @@
+"""Open the ledger that the command line names."""
+
+from typing import TYPE_CHECKING
+
+from typer import Context
+
+if TYPE_CHECKING:
+    from brierbook.api.ledger import Ledger
+
+
+def ledger(context: Context, timezone: str | None = None, *, create: bool = False) -> "Ledger":
+    """Open the ledger until the command ends.
+
+    The personal one is made on first use. One that was named is made only by a command that can
+    be the first, so that a slip in its name is not answered with an empty ledger.
+    """
+    from brierbook.api.ledger import Ledger
+    from brierbook.ledger.locations import named_location
+
+    create = create or named_location(context.obj) is None
+    return context.with_resource(Ledger(context.obj, create=create, timezone=timezone))
