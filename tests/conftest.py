@@ -1,15 +1,21 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from textwrap import dedent
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
 
+from brierbook import Ledger
 from brierbook.cli import main
+from tests.ledgers import Clock
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -34,6 +40,69 @@ def data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the reference data sets are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(autouse=True)
+def away_from_the_personal_ledger(tmp_path, monkeypatch):
+    monkeypatch.delenv("BRIERBOOK_LEDGER", raising=False)
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setenv("TZ", "UTC")
+
+
+@pytest.fixture
+def postgres():
+    """Give the URL of a new, empty schema on each call."""
+    if not (server := os.environ.get("BRIERBOOK_TEST_POSTGRES")):
+        pytest.skip("there is no PostgreSQL: set BRIERBOOK_TEST_POSTGRES, or use .ci/with-postgres")
+    import psycopg
+
+    with psycopg.connect(server, autocommit=True) as connection:
+        schemas = []
+
+        def new():
+            schemas.append(f"test_{uuid4().hex}")
+            connection.execute(f"CREATE SCHEMA {schemas[-1]}")
+            return f"{server}?options=-csearch_path%3D{schemas[-1]}"
+
+        yield new
+        for schema in schemas:
+            connection.execute(f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    """Give the path of a new ledger on each call."""
+    numbers = count(1)
+    return lambda: str(tmp_path / f"ledger-{next(numbers)}.db")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def place(request):
+    """Give a new place for a ledger on each call. A test that uses it runs on both databases."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def new_ledger(place, clock):
+    """Make a ledger on each call, on the test's clock."""
+    with ExitStack() as stack:
+
+        def new(location=None, timezone="UTC", **options):
+            made = Ledger.create(location or place(), timezone=timezone, clock=clock, **options)
+            return stack.enter_context(made)
+
+        yield new
+
+
+@pytest.fixture
+def ledger(new_ledger):
+    return new_ledger()
 
 
 @pytest.fixture

@@ -1,0 +1,116 @@
+"""Ledgers to test on, and the ways in which someone might tamper with one."""
+
+import json
+import sqlite3
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+from pathlib import Path
+
+import rfc8785
+
+OLD_SHEET = [
+    {"forecaster": "A", "question": "q1", "probability": 0.8, "made_at": "2030-01-02"}
+    | {"closes_at": "2030-02-01", "outcome": "yes", "domain": "work", "team": "red"},
+    {"forecaster": "B", "question": "q1", "probability": 0.4, "made_at": "2030-01-05"}
+    | {"closes_at": "2030-02-01", "outcome": "yes", "domain": "work", "team": "blue"}
+    | {"ends_at": "2030-01-20"},
+]
+
+
+def fill(ledger, clock):
+    """Record a synthetic history with every kind of entry, but for a release."""
+    ledger.import_(OLD_SHEET)
+    ledger.predict("Will we ship by Friday? 70%", slug="ship", reasoning="Nearly done")
+    ledger.forecast("ship", 0.4, forecaster="B")
+    ledger.revise("ship", criteria="A tag on main", reason="It was vague")
+    ledger.ask("Which drink?", closes="2031-03-14", slug="drink", options=["tea", "juice", "water"])
+    ledger.forecast("drink", {"tea": 0.5, "juice": 0.3, "water": 0.2})
+    ledger.ask("Sales?", closes="2031-03-20", slug="sales", range_min=0, range_max=100)
+    ledger.forecast("sales", "80% between 10 and 40")
+    ledger.ask("Will it snow?", closes="2032-01-01", slug="snow", blind=True)
+    ledger.forecast("snow", "13.7%", reasoning="A hidden reason")
+    ledger.predict("I move house by June, 86.2%", slug="house", private=True)
+    ledger.predict("Will it rain tomorrow? 20%", slug="rain")
+    ledger.forecast("rain", 0.3, forecaster="Erasable")
+    clock.wait(days=1)
+    ledger.withdraw("ship", forecaster="B")
+    ledger.resolve("ship", "no")
+    ledger.correct("ship", "yes", reason="The tag was there")
+    ledger.resolve("drink", "water")
+    ledger.reopen("drink")
+    ledger.resolve("drink", "juice", evidence="The till")
+    ledger.resolve("sales", 33)
+    ledger.annul("rain", reason="No gauge")
+    ledger.finalise("spring", boards="tournament")
+    ledger.change_rules(changes={"forecasts.rule": "last"}, reason="Simpler")
+    mistake = ledger.import_([{"question": "oops", "probability": 0.5, "outcome": "no"}])
+    ledger.retract(mistake.position, reason="The wrong file")
+    ledger.erase(forecaster="Erasable")
+    return ledger
+
+
+def read_lines(folder):
+    return [json.loads(line) for line in (folder / "entries.jsonl").read_bytes().splitlines()]
+
+
+def write_lines(folder, entries):
+    (folder / "entries.jsonl").write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
+
+
+def leaf_of(entry):
+    """Follow docs/format.md, with another library's canonical JSON."""
+    return rfc8785.dumps({k: v for k, v in entry.items() if k not in ("value", "texts", "hash")})
+
+
+def rehash(entry):
+    """Make a changed entry agree with itself, as a careful forger would."""
+    for name, part in {"value": entry["value"], **entry["texts"]}.items():
+        if part is not None:
+            entry["commitments"][name] = sha256(rfc8785.dumps(part)).hexdigest()
+    entry["hash"] = sha256(b"\0" + leaf_of(entry)).hexdigest()
+    return entry
+
+
+@contextmanager
+def connected(location):
+    """Connect to a ledger's database as any other program would."""
+    if location.startswith("postgresql"):
+        import psycopg
+
+        with psycopg.connect(location, autocommit=True) as connection:
+            yield connection
+    else:
+        with closing(sqlite3.connect(location, isolation_level=None)) as connection:
+            yield connection
+
+
+def drop_trigger(connection, name):
+    table = "" if isinstance(connection, sqlite3.Connection) else f" ON {name.split('_')[0]}"
+    connection.execute(f"DROP TRIGGER {name}{table}")
+
+
+def failures(verification):
+    return {check.name: check.text for check in verification.checks if check.status == "failed"}
+
+
+def statuses(verification, name):
+    return [check.status for check in verification.checks if check.name == name]
+
+
+class Clock:
+    """It starts on Monday 3 March 2031, and ticks a second each time that it is read."""
+
+    def __init__(self):
+        self.now = datetime(2031, 3, 3, 12, tzinfo=UTC)
+
+    def __call__(self):
+        self.now += timedelta(seconds=1)
+        return self.now
+
+    def wait(self, **span):
+        self.now += timedelta(**span)
+
+
+def everything_in(folder):
+    return b"".join(path.read_bytes() for path in Path(folder).rglob("*") if path.is_file())
