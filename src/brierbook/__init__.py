@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from brierbook.api.files import cdf, compare, score
     from brierbook.api.ledger import Ledger
     from brierbook.api.proving import verify
+    from brierbook.formats.exports.interface import Export, FileKind, Reader
     from brierbook.model.figures import Estimate, Scorecard
     from brierbook.model.records import Event, Question, Verification
     from brierbook.reports.results import Comparison, Scores
@@ -21,8 +22,11 @@ __all__ = [
     "Comparison",
     "Estimate",
     "Event",
+    "Export",
+    "FileKind",
     "Ledger",
     "Question",
+    "Reader",
     "Scorecard",
     "Scores",
     "Verification",
@@ -42,6 +46,9 @@ _HOMES = {
     "Event": "model.records",
     "Question": "model.records",
     "Verification": "model.records",
+    "Export": "formats.exports.interface",
+    "FileKind": "formats.exports.interface",
+    "Reader": "formats.exports.interface",
     "Estimate": "model.figures",
     "Scorecard": "model.figures",
     "Comparison": "reports.results",

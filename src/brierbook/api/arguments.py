@@ -5,15 +5,16 @@ from datetime import date, tzinfo
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypedDict, get_args
 
-from brierbook.formats.options import DateOrder, Decimal, ReadOptions, Scale
+from brierbook.formats.options import DateOrder, Decimal, ReadOptions, RightMeans, Scale
 from brierbook.model.lookup import check_choice
-from brierbook.rules.rulebook import Method, Rule
+from brierbook.rules.rulebook import Method, Missing, Rule
 
 if TYPE_CHECKING:
     from brierbook.formats.tables.loading import Data
     from brierbook.reports.job import Request
 
 _CHOICES = {"rule": Rule, "scale": Scale, "decimal": Decimal, "date_order": DateOrder}
+_CHOICES |= {"missing": Missing, "right_means": RightMeans}
 
 
 class Common(TypedDict, total=False):
@@ -34,6 +35,9 @@ class InputOptions(Common, total=False):
     decimal: Decimal | None
     date_order: DateOrder | None
     sheets: str | Sequence[str]
+    from_format: str | None
+    """The product that the files come from, or "table" for none, in place of the guess."""
+    right_means: RightMeans | None
 
 
 class CountingOptions(Common, total=False):
@@ -41,7 +45,9 @@ class CountingOptions(Common, total=False):
 
     rule: Rule | None
     rules: str | PathLike[str] | None
-    """The path of a rulebook."""
+    """The path of a rulebook, or "forecastbench"."""
+    missing: Missing | None
+    impute_limit: float | None
     due_only: bool
     as_of: str | date | None
     period: str | int | None
@@ -72,6 +78,8 @@ def read_options(options: InputOptions, zone: tzinfo, **more: Any) -> ReadOption
         date_order=options.get("date_order"),
         decimal=options.get("decimal"),
         sheets=several(options.get("sheets")),
+        from_format=options.get("from_format"),
+        right_means=options.get("right_means"),
         **more,
     )
 
@@ -93,6 +101,8 @@ def request_of(
         rewind=as_of is not None,
         zone=zone,
         rule=options.get("rule"),
+        missing=options.get("missing"),
+        impute_limit=options.get("impute_limit"),
         due_only=options.get("due_only", False),
         period=read_period(options.get("period"), zone),
         by=several(by),

@@ -37,7 +37,8 @@ def score(
     pool's consensus like a forecaster, and `details` gives every score by question.
 
     The other keywords are `questions`, `columns`, `rule`, `rules`, `due_only`, `as_of`, `period`,
-    `strict`, `timezone`, `scale`, `decimal`, `date_order`, `sheets` and `progress`.
+    `strict`, `timezone`, `scale`, `decimal`, `date_order`, `sheets`, `from_format`,
+    `right_means`, `missing`, `impute_limit` and `progress`.
 
     >>> rows = [{"probability": 0.8, "outcome": "yes"}, {"probability": "40%", "outcome": "no"}]
     >>> round(score(rows)["me"].brier.value, 3)
@@ -101,7 +102,8 @@ def _job(data: Data, options: Options, **more: Any) -> Job:
     now = datetime.now(UTC).timestamp()
     request = arguments.request_of(options, zone, now=now, as_of=until, **more)
     floor = rulebook.numeric.density_floor
-    how = arguments.read_options(options, zone, density_floor=floor, keep=request.by)
+    keep = [*request.by, *rulebook.columns]
+    how = arguments.read_options(options, zone, density_floor=floor, keep=keep)
 
     progress = arguments.progress_of(options)
     progress("Reading")

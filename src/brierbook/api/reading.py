@@ -171,6 +171,7 @@ class Reading(Session):
                 return ledger_jobs.job_at(
                     gate, cut, request, rulebook=rulebook, witnessed=witnessed
                 )
-            if witnessed or rules or request.rule or request.period or request.due_only:
+            fixed = options.keys() - {"as_of", "timezone", "progress"}
+            if witnessed or any(options.get(name) for name in fixed):
                 raise UsageError("A finalised board keeps the rules and the period that it had.")
             return ledger_jobs.final_job(gate, cut, finals.find(view, cut, final), request)

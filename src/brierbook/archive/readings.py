@@ -130,6 +130,7 @@ def _forecasts(found: Extract) -> pl.DataFrame:
         "ends_at": write_instants(forecasts.ends_at),
         "in_pool": forecasts.in_pool,
         "opted_out": forecasts.opted_out,
+        "is_price": forecasts.is_price,
         "timing": safe(["witnessed", "claimed"], found.marks & Mark.CLAIMED),
         "proxy": found.marks & Mark.PROXY != 0,
     }

@@ -1,7 +1,7 @@
 """Build a book from a ledger, so that it is scored by the same path as a file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -96,15 +96,11 @@ def extract(
     people = np.flatnonzero(np.bincount(who))
     names = pl.Series(list(names_of(view, people.tolist()).values()), dtype=pl.String)
     headers = cells.headers(gate)
-    attributes = {
-        name: found
-        for name in dict.fromkeys(["domain", *keep])
-        if (
-            found := _attribute(
-                name, cells.column(view, headers, name), worded, positions, question
-            )
-        )
-    }
+    attributes, listed = {}, {}
+    for name in dict.fromkeys(["domain", *keep, *rulebook.columns]):
+        own = cells.column(view, headers, name)
+        if found := _attribute(name, own, worded, positions, question):
+            listed[name], attributes[name] = found
     forecasts = Forecasts(
         forecaster=Labels(_codes(people, who), names),
         question=question,
@@ -114,10 +110,12 @@ def extract(
         **_lists(view, rows, questions.ranges, question, rulebook.numeric.density_floor),
         in_pool=marks & Mark.OUT_OF_POOL == 0,
         opted_out=marks & Mark.OPTED_OUT != 0,
+        is_price=marks & Mark.PRICE != 0,
         attributes=attributes,
     )
     columns = tuple(dict.fromkeys([*attributes, *headers.values()]))
-    return Extract(Book(questions, forecasts), asked, worded, positions, marks, columns)
+    book = Book(replace(questions, attributes=listed), forecasts)
+    return Extract(book, asked, worded, positions, marks, columns)
 
 
 def _questions(view: View, asked: Sequence[State], worded: Mapping[int, Wording]) -> Questions:
@@ -161,18 +159,21 @@ def _attribute(
     worded: Mapping[int, Wording],
     positions: Ints,
     question: Ints,
-) -> Labels | None:
-    """Label each forecast with its own cell of a column, or else with its question's."""
+) -> tuple[Labels, Labels] | None:
+    """Label each question with its cell of a column, and each forecast with its own or that."""
     of_questions = [
         own.get(position) or (wording.texts.get(name) if name in _GROUPINGS else None)
         for position, wording in worded.items()
     ]
     if not (own or any(of_questions)):
         return None
-    if not own:
-        return _labels(of_questions).take(question)
-    pairs = zip(positions.tolist(), question.tolist(), strict=True)
-    return _labels([own.get(position) or of_questions[row] for position, row in pairs])
+    holders = np.array(list(own), np.int64)
+    holders = holders[np.isin(holders, positions)]
+    both = _labels([*of_questions, *map(own.get, holders.tolist())])
+    listed = replace(both, codes=both.codes[: len(worded)])
+    codes = listed.codes[question]
+    codes[np.searchsorted(positions, holders)] = both.codes[len(worded) :]
+    return listed, replace(both, codes=codes)
 
 
 def _codes(ids: Ints, of_rows: Ints) -> Ints:

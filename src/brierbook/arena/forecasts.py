@@ -18,7 +18,7 @@ from brierbook.ledger.writer import Kind, Writer
 from brierbook.model.instants import in_words
 from brierbook.proofs.entries import VALUE, Draft, Entry
 
-_CLAIMED, _PROXY, _OUT_OF_POOL, _OPTED_OUT, _QUANTILES = map(int, Mark)
+_CLAIMED, _PROXY, _OUT_OF_POOL, _OPTED_OUT, _QUANTILES, _PRICE = map(int, Mark)
 _is_probability = re.compile(r"[01]|0\.[0-9]+").fullmatch
 
 
@@ -97,6 +97,8 @@ def _row(entry: Entry) -> tuple[Any, ...]:
         marks |= _OUT_OF_POOL
     if "opted_out" in value:
         marks |= _OPTED_OUT
+    if "is_price" in value:
+        marks |= _PRICE
     probability, numbers = value.get("probability"), None
     if probability is None:
         numbers = numbers_of(value)

@@ -22,6 +22,7 @@ class Mark(IntFlag):
     OPTED_OUT = 8
     QUANTILES = 16
     """Its numbers are levels and then their values, not probabilities or a CDF."""
+    PRICE = 32
 
 
 def write_number(number: float, *, is_date: bool = False) -> str:

@@ -19,7 +19,8 @@ Paths: TypeAlias = Annotated[
     list[str],
     Argument(
         metavar="PATH",
-        help="Tables of forecasts in CSV, TSV, xlsx, Parquet or JSON. - is standard input.",
+        help="Tables or exports in CSV, xlsx, Parquet or JSON, or a folder or zip of them. "
+        "- is standard input.",
     ),
 ]
 Timezone: TypeAlias = Annotated[
@@ -116,6 +117,23 @@ class Input:
         list[str] | None,
         Option(metavar="NAME", help="A sheet of the workbook to read.", rich_help_panel=_INPUT),
     ] = None
+    from_format: Annotated[
+        str | None,
+        Option(
+            "--from",
+            metavar="FORMAT",
+            help="In place of the guess: fatebook, metaculus, predictionbook, manifold, gjp, "
+            "hubverse, forecastbench, or table for none of them.",
+            rich_help_panel=_INPUT,
+        ),
+    ] = None
+    right_means: Annotated[
+        options.RightMeans | None,
+        Option(
+            help="Whether “right” as an outcome says that it happened, or that you were correct.",
+            rich_help_panel=_INPUT,
+        ),
+    ] = None
     strict: Annotated[
         bool,
         Option("--strict", help="Fail on an unusable row, not skip it.", rich_help_panel=_INPUT),
@@ -129,6 +147,8 @@ class Input:
             "decimal": self.decimal,
             "date_order": self.date_order,
             "sheets": self.sheet or (),
+            "from_format": self.from_format,
+            "right_means": self.right_means,
             "strict": self.strict,
         }
 
@@ -137,7 +157,27 @@ class Input:
 class Counting:
     rule: Rule = None
     rules: Annotated[
-        str | None, Option(metavar="FILE", help="A rulebook of your own.", rich_help_panel=_SCORING)
+        str | None,
+        Option(
+            metavar="FILE",
+            help="A rulebook of your own, or forecastbench.",
+            rich_help_panel=_SCORING,
+        ),
+    ] = None
+    missing: Annotated[
+        rulebook.Missing | None,
+        Option(
+            help="Omit a question that someone left out (the default), or impute even odds.",
+            rich_help_panel=_SCORING,
+        ),
+    ] = None
+    impute_limit: Annotated[
+        float | None,
+        Option(
+            metavar="SHARE",
+            help="Rank nobody who has more than this share imputed. By default 0.05.",
+            rich_help_panel=_SCORING,
+        ),
     ] = None
     due_only: DueOnly = False
     as_of: AsOf = None

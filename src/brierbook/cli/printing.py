@@ -33,7 +33,8 @@ def result(found: "Scores | Comparison | Sheet", output: FormatName) -> None:
         print(found)
     sys.stdout.flush()
 
-    skipped = found.rows.skipped if found.rows else ()
+    # A note counts the rows that were ignored.
+    skipped = [r for r in found.rows.skipped if r.code != "ignored"] if found.rows else []
     several = len({row.file for row in skipped}) > 1
     lines = [f"Note: {note.text}" for note in found.notes]
     lines += sentences.skipped_line(found.rows) if found.rows else []

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import polars as pl
 
 from brierbook.formats.cells.answers import UNKNOWN, read_answers
 from brierbook.formats.cells.lists import read_names, read_number_lists
 from brierbook.formats.drafts import Drafts
 from brierbook.formats.facts import Facts
 from brierbook.formats.rows import Rows
-from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, occurs
+from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, first_rows, occurs
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing, quote
 from brierbook.scoring.runs import sum_by
@@ -35,7 +36,8 @@ def read_options(facts: Facts, is_choice: Bools) -> OptionLists:
     option, declared = facts.option, facts.agreed_labels("options")
     on_choice = np.append(is_choice, False)[question]
     names: dict[int, list[str]] = {int(code): [] for code in np.flatnonzero(is_choice)}
-    for code, name in _pairs(question, option, np.flatnonzero(on_choice))[0]:
+    pairs = _pairs(question, option, on_choice)
+    for code, name in pairs.distinct:
         names[code].append(name)
     for code, seen in names.items():
         text = declared[code]
@@ -44,7 +46,7 @@ def read_options(facts: Facts, is_choice: Bools) -> OptionLists:
     counts = np.zeros(facts.size, np.int64)
     counts[list(names)] = list(map(len, names.values()))
     options = {code: tuple(seen) for code, seen in names.items()}
-    place = _places(options, question, option, on_choice)
+    place = _places(options, pairs)
     rows.skip(
         on_choice & (option.codes >= 0) & (place < 0),
         lambda row: rows.complaint("option", _not_among(options[question[row]]), row),
@@ -60,7 +62,7 @@ def read_winners(facts: Facts, options: OptionLists, outcome: Labels, on_choice:
     """Return the winner that each row states: by name, or by a yes beside its own option."""
     rows, question = facts.rows, facts.question.codes
     said = np.where(on_choice, outcome.spread(read_answers(outcome.names), np.nan), np.nan)
-    named = _places(options.names, question, outcome, on_choice)
+    named = _places(options.names, _pairs(question, outcome, on_choice))
 
     # Options may themselves be called "yes" or "1", so marks show only by differing between rows.
     yes, no = ((said == mark) & (options.place >= 0) for mark in (1, 0))
@@ -110,9 +112,8 @@ def read_choices(
     gathered.values[starts + options.place[members]] = probability[members]
     # An option left out was given no chance, unless a catch-all was there to stand for it.
     covered = ~np.isnan(gathered.values[gathered.starts + gathered.lengths - 1])
-    covered &= np.array(
-        [_has_catch_all(options.names[q]) for q in question[leaders].tolist()], bool
-    )
+    with_catch_all = [code for code, names in options.names.items() if _has_catch_all(names)]
+    covered &= np.isin(question[leaders], with_catch_all)
     gathered.values[np.isnan(gathered.values) & ~np.repeat(covered, gathered.lengths)] = 0
 
     lists, leaders = lists.replacing(leaders, gathered), drafts.leaders(on)
@@ -130,6 +131,8 @@ def _without_false_gaps(
 
     Otherwise leaving options out would let the catch-all's probability win for each of them.
     """
+    if not np.isnan(lists.values).any():
+        return lists
     owner, place, values = lists.flatten()
     question = drafts.facts.question.codes[leaders][owner]
     made_at = drafts.rows.times["made_at"][leaders]
@@ -191,30 +194,37 @@ def _not_among(names: tuple[str, ...]) -> str:
     return f"is not among the options {listing(map(quote, names), most=6)}"
 
 
-def _pairs(question: Ints, labels: Labels, among: Ints) -> tuple[list[tuple[int, str]], Ints, Ints]:
-    """Return the distinct pairs of question and label in order, their rows, and each row's pair."""
-    among = among[labels.codes[among] >= 0]
+@dataclass(frozen=True, slots=True)
+class _Pairs:
+    distinct: list[tuple[int, str]]
+    """Of question and label, in the order of the input."""
+    of_row: Ints
+    """Which of them each row has, or -1."""
+
+
+def _pairs(question: Ints, labels: Labels, on_choice: Bools) -> _Pairs:
+    of_row = np.full(len(question), -1, np.int32)
+    if len(among := np.flatnonzero(on_choice & (labels.codes >= 0))) == 0:
+        return _Pairs([], of_row)
     keys = question[among].astype(np.int64) * len(labels.names) + labels.codes[among]
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    distinct = np.sort(pl.Series(keys).unique().to_numpy())
+    which = pl.Series(keys).replace_strict(distinct, np.arange(len(distinct))).to_numpy()
+    first = first_rows(which, len(distinct))
     order = np.argsort(first)
     heads = among[first[order]]
     pairs = zip(question[heads].tolist(), labels.names.gather(labels.codes[heads]), strict=True)
-    return list(pairs), among, np.argsort(order)[which]
+    of_row[among] = np.argsort(order).take(which)
+    return _Pairs(list(pairs), of_row)
 
 
-def _places(
-    options: dict[int, tuple[str, ...]], question: Ints, labels: Labels, on_choice: Bools
-) -> Ints:
+def _places(options: dict[int, tuple[str, ...]], pairs: _Pairs) -> Ints:
     """Return which option each row's label names, in any case, or -1."""
-    pairs, among, which = _pairs(question, labels, np.flatnonzero(on_choice))
     lookups: dict[int, dict[str, int]] = {}
     found = []
-    for code, label in pairs:
+    for code, label in pairs.distinct:
         if code not in lookups:
             exact = {name: place for place, name in enumerate(options[code])}
             lookups[code] = {name.lower(): place for name, place in exact.items()} | exact
         name = " ".join(label.split())
         found.append(lookups[code].get(name, lookups[code].get(name.lower(), -1)))
-    places = np.full(len(question), -1, np.int32)
-    places[among] = np.array(found, np.int32)[which]
-    return places
+    return np.array([*found, -1], np.int32).take(pairs.of_row)

@@ -57,6 +57,16 @@ def read_attribute(facts: Facts, name: str) -> Labels | None:
     return Labels(np.where(own.codes < 0, shared, own.codes), own.names)
 
 
+def read_listed(facts: Facts) -> dict[str, Labels]:
+    """Return what the lists of questions say in the columns that were asked for."""
+    lists = [part for part in facts.rows.parts if part.table.lists_questions]
+    return {
+        name: _of_question(facts, name, _cells(facts, name))
+        for name in facts.rows.options.keep
+        if any(_find(name, part) for part in lists)
+    }
+
+
 def read_extras(facts: Facts, forecasts: Forecasts) -> Extras:
     rows, question = facts.rows, forecasts.question
     first = first_rows(question, facts.size)

@@ -27,9 +27,10 @@ def read_forecasts(
     forecaster = rows.labels("forecaster", _owner)
     rows.skip(rows.is_forecast & (forecaster.codes < 0), "there is no forecaster")
     _check_times(facts)
-    in_pool, opted_out = (
+    in_pool, opted_out, is_price = (
         _flag(rows, "in_pool", default=True),
         _flag(rows, "opted_out", default=False),
+        _flag(rows, "is_price", default=False),
     )
 
     on_choice, on_numeric = (
@@ -84,6 +85,7 @@ def read_forecasts(
         quantiles=quantiles,
         in_pool=kept(in_pool),
         opted_out=kept(opted_out),
+        is_price=kept(is_price),
         attributes={
             name: replace(labels, codes=kept(labels.codes))
             for name in dict.fromkeys(["domain", *rows.options.keep, *spare])

@@ -34,7 +34,7 @@ def convert(rows: Rows, part: Part, cells: pl.Series, is_date: Bools, starts: Bo
             order, notes = settle_order(dates, rows.time_columns, options.date_order)
             rows.note(part, notes)
             first, last = (
-                dates.read(order, options.zone, deadline=end)[0] for end in (False, True)
+                dates.read(order, part.zone(options), deadline=end)[0] for end in (False, True)
             )
             values[is_date] = np.where(starts[is_date], first, last)
         numbers, semicolons = cells.filter(~is_date), part.table.delimiter == ";"

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 Scale: TypeAlias = Literal["fraction", "percent"]
 Decimal: TypeAlias = Literal["point", "comma"]
 DateOrder: TypeAlias = Literal["day-first", "month-first", "year-first"]
+RightMeans: TypeAlias = Literal["happened", "correct"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,10 @@ class ReadOptions:
     density_floor: float = 0.01
     """The flat part of a CDF that is made from quantiles."""
     sheets: Sequence[str] = ()
+    from_format: str | None = None
+    """A reader's name, or "table" for none. By default the columns decide."""
+    right_means: RightMeans | None = None
+    """Whether an outcome of "right" says that it happened, or that the forecaster was right."""
     keep: Sequence[str] = ()
     """Further columns to carry into the book, where the input has them."""
     to_keep: bool = False

@@ -1,22 +1,25 @@
 """Where each row of the input stood, so that a message can point at it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from brierbook.formats.tables.table import Table
 from brierbook.model.columns import Ints
 from brierbook.model.intake import Skipped
 
 
 class Places:
-    def __init__(self, tables: Sequence[tuple[int, str, Ints]]) -> None:
-        """Take each table's first row among all the rows, its name, and the line of each row."""
-        self._tables = tables
-        self._starts = [start for start, *_ in tables]
+    def __init__(self, tables: Sequence[tuple[int, Table]], sources: Sequence[str]) -> None:
+        """Take each table with its first row among all the rows, and the files in their order."""
+        # The tables themselves are not kept, so that their cells can be freed.
+        self._tables = [(start, table.name, table.files, table.lines) for start, table in tables]
+        self._starts = [start for start, _ in tables]
+        self._order = {name: place for place, name in enumerate(dict.fromkeys(sources))}
 
     def __getitem__(self, row: int) -> tuple[str, int]:
-        start, name, lines = self._tables[bisect_right(self._starts, row) - 1]
-        return name, int(lines[row - start])
+        start, name, files, lines = self._tables[bisect_right(self._starts, row) - 1]
+        return (files[row - start] if files else None) or name, int(lines[row - start])
 
     def describe(self, row: int) -> str:
         name, line = self[row]
@@ -28,6 +31,5 @@ class Places:
         for row, reason in zip(rows.tolist(), reasons, strict=True):
             yield Skipped(*self[row], code, reason)
 
-    def in_order(self, skipped: Sequence[Skipped]) -> tuple[Skipped, ...]:
-        order = {name: start for start, name, _ in reversed(self._tables)}
-        return tuple(sorted(skipped, key=lambda row: (order[row.file], row.line)))
+    def in_order(self, skipped: Iterable[Skipped]) -> tuple[Skipped, ...]:
+        return tuple(sorted(skipped, key=lambda row: (self._order[row.file], row.line)))

@@ -9,11 +9,13 @@ from brierbook.formats.cells.answers import ANNULLED, UNKNOWN, read_answers
 from brierbook.formats.cells.lists import INTERVAL_SIGN
 from brierbook.formats.cells.text import as_text
 from brierbook.formats.choices import OptionLists, read_options, read_winners
+from brierbook.formats.extras import read_listed
 from brierbook.formats.facts import Facts
 from brierbook.formats.ranges import read_fact, read_ranges, read_values
 from brierbook.formats.roles import KINDS
 from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.table import plain
+from brierbook.formats.verdicts import settle_verdicts
 from brierbook.model.book import Kind, Questions, Ranges
 from brierbook.model.columns import Floats, Ints, Labels, constant, first_rows, occurs
 from brierbook.model.wording import listing, quote
@@ -50,6 +52,7 @@ def read_questions(rows: Rows) -> tuple[Questions, Facts, OptionLists]:
         author=facts.first_labels(rows.labels("author")),
         cluster=_clusters(facts),
         erased=constant(False, facts.size),
+        attributes=read_listed(facts),
         **times,
     )
     return questions, facts, options
@@ -135,6 +138,9 @@ def _outcomes(facts: Facts, kind: Ints, options: OptionLists, ranges: Ranges) ->
     if (numeric := kind >= Kind.NUMERIC).any():
         values = read_values(facts, kind, ranges, cells)
         outcomes = np.where(facts.question.spread(numeric, False), values, outcomes)
+    if (meanings == UNKNOWN).any():
+        on_binary = facts.question.spread(kind == Kind.BINARY, False)
+        outcomes = settle_verdicts(rows, cells, outcomes, on_binary)
     if (unknown := outcomes == UNKNOWN).any():
         rows.skip(unknown, lambda row: f"outcome {_shown(cells[row])} is neither yes nor no")
         outcomes = np.where(unknown, np.nan, outcomes)

@@ -9,20 +9,27 @@ import numpy as np
 from brierbook.errors import AmbiguousError, UnreadableError, UnusableRowsError, UsageError
 from brierbook.formats.extras import Extras, read_extras
 from brierbook.formats.forecasts import read_forecasts
+from brierbook.formats.gathered import Gathered
+from brierbook.formats.gathering import gather
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.places import Places
 from brierbook.formats.questions import read_questions
-from brierbook.formats.roles import FORECAST_ROLES, assign_roles, find_columns, known_names
+from brierbook.formats.roles import FORECAST_ROLES, assign_roles, find_columns
 from brierbook.formats.rows import Part, Rows
-from brierbook.formats.tables.loading import Data, load_tables
+from brierbook.formats.tables.loading import Data
 from brierbook.formats.tables.table import Table, spelt
+from brierbook.formats.yes_no import as_yes_no
 from brierbook.model.book import Book
 from brierbook.model.columns import Bools, Ints, take
-from brierbook.model.intake import Note, RowCounts, Skipped
+from brierbook.model.intake import Note, RowCounts, Skipped, Understood
 from brierbook.model.wording import count, listing, quote
 from brierbook.scoring.selection import why_late
 
 _SHOWN_ROWS = 10
+_OR_A_FORM = (
+    " If it has a column for each question, add an answer key that lists those headers under "
+    "“question”, each with its “outcome”."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +41,9 @@ class Reading:
     sources: tuple[str, ...]
     columns: tuple[str, ...]
     unusable: tuple[Skipped, ...]
+    ignored: tuple[Skipped, ...]
+    """An export's rows that were never forecasts, such as comments and aggregates."""
+    understood: tuple[Understood, ...]
     extras: Extras | None
     """Only of input that is read to keep."""
     _read: int
@@ -69,34 +79,43 @@ class Reading:
                 rows, "unusable", [refused[f] for f in forecasts.tolist()]
             )
         kept, later = (int(np.count_nonzero(by_row(marked))) for marked in (used, ~existing))
-        return RowCounts(self._read, kept, later, self._places.in_order(listed))
+        # There may be thousands of ignored rows, which must not bury the faults.
+        return RowCounts(self._read, kept, later, self._places.in_order(listed) + self.ignored)
 
 
 def read_book(
     data: Data, questions: Data | None, options: ReadOptions, *, strict: bool = False
 ) -> Reading:
     """Read a book. Unusable rows are left out and listed or, with `strict`, refused."""
-    rows = Rows(_parts(_tables(data, questions, options), options), options)
+    found = gather(data, questions, options)
+    _check_filled(found)
+    rows = Rows(_parts(found.tables, options), found.sources, options)
     built, facts, choices = read_questions(rows)
     forecasts, of_row = read_forecasts(facts, built, choices)
 
-    unusable = rows.places.in_order(list(rows.skipped()))
+    unusable = rows.places.in_order(
+        [*rows.skipped(), *(row for row in found.left_out if row.code == "unusable")]
+    )
+    notes = tuple(dict.fromkeys([*found.notes, *rows.notes]))
     if len(forecasts) == 0:
         advice = "If a column was taken for the wrong role, --column ROLE= switches that role off."
         raise _refusal(
-            " ".join(["No row can be used.", *(n.text for n in rows.notes), advice]), unusable
+            " ".join(["No row can be used.", *(n.text for n in notes), advice]), unusable
         )
     if strict and unusable:
         raise refuse_rows(unusable)
-    tables = [part.table for part in rows.parts]
+    tables, book = found.tables, Book(built, forecasts)
+    read = sum(t.frame.height + len(t.broken) for t in tables if not t.lists_questions)
     return Reading(
-        book=Book(built, forecasts),
-        notes=tuple(dict.fromkeys(rows.notes)),
-        sources=tuple(table.name for table in tables),
+        book=as_yes_no(book) if any(table.roles for table in tables) else book,
+        notes=notes,
+        sources=tuple(found.sources),
         columns=tuple(dict.fromkeys(name for table in tables for name in table.frame.columns)),
         unusable=unusable,
+        ignored=rows.places.in_order(row for row in found.left_out if row.code == "ignored"),
+        understood=tuple(_understood(part, rows) for part in rows.parts),
         extras=read_extras(facts, forecasts) if options.to_keep else None,
-        _read=sum(t.frame.height + len(t.broken) for t in tables if not t.lists_questions),
+        _read=read + found.forecasts_left_out,
         _places=rows.places,
         _forecast_of_row=of_row,
     )
@@ -106,22 +125,37 @@ def refuse_rows(unusable: tuple[Skipped, ...]) -> UnusableRowsError:
     return _refusal(f"{count(len(unusable), 'row')} cannot be used.", unusable)
 
 
-def _tables(data: Data, questions: Data | None, options: ReadOptions) -> list[Table]:
-    known = known_names(options.columns)
-    tables = load_tables(data, name="data", known=known, sheets=options.sheets)
-    if questions is not None:
-        for table in load_tables(questions, name="questions", known=known, sheets=options.sheets):
-            table.lists_questions = True
-            tables.append(table)
-    if missing := [name for name in options.sheets if all(t.sheet != name for t in tables)]:
-        raise UsageError(f"No workbook has a table on a sheet called {quote(missing[0])}.")
-    for table in tables:
+def _check_filled(found: Gathered) -> None:
+    for table in found.tables:
         if table.frame.height == 0:
             broken = [Skipped(table.name, line, "unusable", why) for line, why in table.broken]
             if broken:
                 raise _refusal("No row can be used.", tuple(broken))
             raise UnreadableError(f"{table.name} has no rows.")
-    return tables
+    # An export's reader hands back no table where it found nothing to put in one.
+    if all(table.lists_questions and table.roles for table in found.tables):
+        headline = f"There are no forecasts in {listing(found.sources, most=3)}."
+        raise _refusal(headline, tuple(found.left_out))
+    if not any(t.roles is None or t.lists_questions or "outcome" in t.roles for t in found.tables):
+        headline = f"There are no usable questions in {listing(found.sources, most=3)}."
+        raise _refusal(headline, tuple(found.left_out))
+
+
+def _understood(part: Part, rows: Rows) -> Understood:
+    table, pinned = part.table, rows.options.columns
+    columns = {
+        role: "+".join(names) if role in pinned else table.origins.get(role, "+".join(names))
+        for role, names in part.roles.items()
+    }
+    return Understood(
+        file=table.name,
+        format=table.format,
+        holds="questions" if table.lists_questions else "forecasts",
+        columns={role: name for role, name in columns.items() if name},
+        scale=rows.scales.get(part.start, table.scale if "probabilities" in columns else None),
+        date_order=rows.date_orders.get(part.start),
+        zone=str(part.zone(rows.options)),
+    )
 
 
 def _parts(tables: list[Table], options: ReadOptions) -> list[Part]:
@@ -146,7 +180,7 @@ def _classify(table: Table, roles: dict[str, list[str]], *, among_others: bool) 
     if table.lists_questions or not roles.keys() & FORECAST_ROLES:
         is_key = among_others and {"question", "outcome"} <= roles.keys()
         if not (table.lists_questions or is_key):
-            raise _missing("probability", table, " Each forecast needs a row of its own.")
+            raise _missing("probability", table, _OR_A_FORM)
         if "question" not in roles:
             raise _missing("question", table)
         table.lists_questions = True
@@ -161,7 +195,7 @@ def _classify(table: Table, roles: dict[str, list[str]], *, among_others: bool) 
     guessed = [
         f"{quote(names[0])} as {role}"
         for role, names in roles.items()
-        if len(names) == 1 and spelt(names[0]) != spelt(role)
+        if len(names) == 1 and spelt(names[0]) != spelt(role) and role not in table.origins
     ]
     if guessed:
         table.notes.append(Note("columns", f"Read {listing(guessed)}."))

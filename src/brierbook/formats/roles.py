@@ -1,6 +1,7 @@
 """Match a table's columns to the roles that they play."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from brierbook.formats.cells.probabilities import read_numbers
 from brierbook.formats.cells.text import as_text, fold, is_coded
 from brierbook.formats.cells.times import TimeColumn
 from brierbook.formats.tables.table import Table, plain, spelt
+from brierbook.formats.translations import PREDICTION, PREDICTION_TOO, TRANSLATIONS
 from brierbook.model.book import Kind
 from brierbook.model.wording import listing, quote
 
@@ -40,6 +42,7 @@ _SYNONYMS = {
     "side": "",
     "in_pool": "",
     "opted_out": "opt_out",
+    "is_price": "",
     "opens_at": "opens opened opened_at open_date open_time",
     "closes_at": "closes close close_date close_time closing_date closed_at due due_date due_at "
     "deadline resolve_by resolves_by frist echeance scadenza",
@@ -72,6 +75,7 @@ KINDS = {
     "discrete": Kind.DISCRETE,
     "date": Kind.DATE,
 }
+LAYOUTS = ("form", "pairs")
 _JOINABLE = ("question", "title", "forecaster", "cluster", "domain", "option")
 _SIDES = ("prediction", "predicted", "forecast", "pick", "choice", "call", "guess", "bet")
 _SAMPLE_ROWS = 200
@@ -116,6 +120,10 @@ _LOOKS: dict[tuple[str, str], Callable[[pl.Series], bool]] = {
     ("weight", "weight"): _is_numeric,
     ("probability", "interval"): _is_forecasts,
     ("probability", "estimate"): _is_forecasts,
+    **{("probability", plain(name)): _is_forecasts for name in PREDICTION.split()},
+    **{("question", plain(name)): _is_prose for name in PREDICTION_TOO.split()},
+    **{("made_at", plain(name)): _is_times for name in TRANSLATIONS["made_at"].split()},
+    **{("closes_at", plain(name)): _is_times for name in TRANSLATIONS["closes_at"].split()},
 }
 
 
@@ -156,12 +164,11 @@ def find_columns(table: Table, name: str) -> list[str] | None:
 
 def assign_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]]:
     """Return the columns that play each role in a table."""
-    roles = {}
-    for role, name in pinned.items():
-        if name and (columns := find_columns(table, name)):
-            if len(columns) > 1 and role not in _JOINABLE:
-                raise UsageError(f"{role} takes one column. Only keys can be joined with +.")
-            roles[role] = columns
+    roles = _pinned_roles(table, pinned)
+    if table.roles is not None:
+        given = {role: names for role, names in table.roles.items() if pinned.get(role) != ""}
+        # A layout has built its keys from what was pinned already.
+        return roles | given if table.format in LAYOUTS else given | roles
     free = [column for column in table.frame.columns if [column] not in roles.values()]
     for role in ROLES:
         if role not in roles and pinned.get(role) != "" and (best := _best(table, role, free)):
@@ -180,6 +187,16 @@ def assign_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]
         elif "question" not in roles and "title" in roles:
             roles["question"] = roles["title"]
     _refuse_traps(table, roles, free, pinned)
+    return roles
+
+
+def _pinned_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]]:
+    roles = {}
+    for role, name in pinned.items():
+        if name and (columns := find_columns(table, name)):
+            if len(columns) > 1 and role not in _JOINABLE:
+                raise UsageError(f"{role} takes one column. Only keys can be joined with +.")
+            roles[role] = columns
     return roles
 
 
@@ -205,8 +222,10 @@ def _refuse_traps(
         )
 
 
+@cache
 def _groups(role: str) -> list[list[str]]:
-    return [list(map(plain, group.split())) for group in (role, *_SYNONYMS[role].split("|"))]
+    groups = (role, *_SYNONYMS[role].split("|"), *TRANSLATIONS.get(role, "").split("|"))
+    return [list(map(plain, group.split())) for group in groups]
 
 
 def _best(table: Table, role: str, free: list[str]) -> str | None:

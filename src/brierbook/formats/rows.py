@@ -1,9 +1,10 @@
 """Every row of the input, read into typed columns, with the reasons for any left out."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import tzinfo
 from functools import partial
 from itertools import chain
 
@@ -15,7 +16,7 @@ from brierbook.formats.cells.answers import UNKNOWN, read_answers
 from brierbook.formats.cells.probabilities import read_probabilities
 from brierbook.formats.cells.text import NOT_GIVEN, NOTHING, as_text, fold, joined, merged, stacked
 from brierbook.formats.cells.times import TimeColumn, settle_order
-from brierbook.formats.options import ReadOptions
+from brierbook.formats.options import DateOrder, ReadOptions, Scale
 from brierbook.formats.places import Places
 from brierbook.formats.tables.table import Table
 from brierbook.model.columns import Bools, Floats, Ints, Labels, constant
@@ -25,7 +26,10 @@ from brierbook.model.wording import quote
 # Each role that holds a time, and whether a bare date there means the end of the day.
 _TIMES = dict.fromkeys(["made_at", "opens_at"], False)
 _TIMES |= dict.fromkeys(["ends_at", "closes_at", "known_at", "spot_at", "hidden_until"], True)
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|average|avg|mean|summe|mittelwert|moyenne)\W*")
+_SUMMARY = re.compile(
+    r"(grand )?(totals?|sum|average|avg|mean|summe|gesamt|mittelwert|durchschnitt|moyenne|somme"
+    r"|promedio|suma|totale|média|totaal|gemiddelde|razem|średnia|summa|итого|среднее)\W*"
+)
 _SUMMARY_ROWS = 3
 # Roles in which "NA" or "None" may be somebody's name for something, not an empty cell.
 _ANY_NAME = ("forecaster", "question", "title", "option", "domain")
@@ -47,6 +51,9 @@ class Part:
     def span(self) -> slice:
         return slice(self.start, self.start + self.size)
 
+    def zone(self, options: ReadOptions) -> tzinfo:
+        return self.table.zone or options.zone
+
     def column(self, role: str) -> pl.Series:
         return self.table.frame[self.roles[role][0]]
 
@@ -54,12 +61,15 @@ class Part:
 class Rows:
     """The input's tables end to end. A row is skipped for the first reason found."""
 
-    def __init__(self, parts: list[Part], options: ReadOptions) -> None:
+    def __init__(self, parts: list[Part], sources: Sequence[str], options: ReadOptions) -> None:
         self.parts, self.options = parts, options
         self.size = sum(part.size for part in parts)
         self.usable = np.ones(self.size, np.bool_)
         self.is_forecast = np.ones(self.size, np.bool_)
-        self.places = Places([(p.start, p.table.name, p.table.lines) for p in parts])
+        self.places = Places([(part.start, part.table) for part in parts], sources)
+        self.scales: dict[int, Scale] = {}
+        self.date_orders: dict[int, DateOrder] = {}
+        """The conventions that were used, by each part's start."""
         self.notes: list[Note] = []
         self._skipped: list[tuple[Ints, list[str]]] = []
         self._labels: dict[str, Labels] = {}
@@ -126,7 +136,9 @@ class Rows:
     def names(self, cells: Labels, role: str) -> Labels:
         if len(cells.names) == 0:
             return cells
-        labels, notes = merged(cells, role, () if role in _ANY_NAME else NOT_GIVEN)
+        labels, notes = merged(
+            cells, role, () if role in _ANY_NAME else NOT_GIVEN, lambda row: self.places[row][1]
+        )
         self.notes += notes
         return labels
 
@@ -151,12 +163,14 @@ class Rows:
         read = {}
         for part in self.having(role):
             scale = self.options.scale if role == "probability" else None
-            scale = scale or ("fraction" if part.table.in_book else None)
+            scale = scale or ("fraction" if part.table.in_book else part.table.scale)
             with blaming(part):
                 read[part.start] = read_probabilities(
                     part.column(role), role, scale, self.is_data[part.span] & among[part.span]
                 )
             self.note(part, read[part.start].notes)
+            if role == "probability":
+                self.scales[part.start] = read[part.start].scale
 
         def why(row: int) -> str:
             start = max(part.start for part in self.parts if part.start <= row)
@@ -209,13 +223,18 @@ class Rows:
         for role, part, column in columns:
             # A file's own columns are better evidence than another file's.
             others = [other for of, other in telling if of is part]
+            usual = part.table.date_order
+            if any(other.proofs().keys() - {usual} for other in others):
+                usual = None
             with blaming(part):
                 order, notes = settle_order(
-                    column, others or self.time_columns, self.options.date_order
+                    column, others or self.time_columns, self.options.date_order or usual
                 )
+            if column.proofs() or column.doubt():
+                self.date_orders.setdefault(part.start, order)
             self.note(part, notes + column.notes())
             times[role][part.start], unreadable = column.read(
-                order, self.options.zone, deadline=_TIMES[role]
+                order, part.zone(self.options), deadline=_TIMES[role]
             )
             why = partial(self.complaint, role, "is not a date")
             self.skip(bad := np.flatnonzero(unreadable) + part.start, why)
@@ -241,6 +260,10 @@ def _summary_rows(part: Part) -> Ints:
         keys = [part.roles.get(role, [""])[0] for role in ("forecaster", "question")]
         complete = all(cells.get(key) for key in keys)
         name, word = next(((name, cell) for name, cell in cells.items() if cell), ("", ""))
+        # Columns may stand in any order, but a question with an outcome is a real one.
+        outcome = part.roles.get("outcome", [""])[0]
+        if outcome and not cells[outcome] and _SUMMARY.fullmatch(cells.get(keys[1], "")):
+            name, word = keys[1], cells[keys[1]]
         if _SUMMARY.fullmatch(word) and not complete:
             column = as_text(part.table.frame[name])
             if (column == column[row]).sum() == 1:

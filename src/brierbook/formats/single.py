@@ -17,7 +17,9 @@ def read_row(row: Mapping[str, Any], options: ReadOptions, *, doing: str) -> Boo
     """Read a row whose keys are roles. `doing` finishes "Cannot …" if it is unusable."""
     table = from_records("the input", [row])
     table.lists_questions = not row.keys() & FORECAST_ROLES
-    rows = Rows([Part(table, {role: [role] for role in table.frame.columns}, 0)], options)
+    rows = Rows(
+        [Part(table, {role: [role] for role in table.frame.columns}, 0)], [table.name], options
+    )
     questions, facts, choices = read_questions(rows)
     forecasts, _ = read_forecasts(facts, questions, choices)
     if reasons := [skipped.reason for skipped in rows.skipped()]:

@@ -5,7 +5,7 @@ whoever builds one has checked its values, so scoring checks nothing.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
@@ -76,6 +76,8 @@ class Questions:
     """Equal for questions that count as one observation; below the number of questions."""
     erased: Bools
     """What it asked was erased from a ledger, so its scores can no longer be checked."""
+    attributes: Mapping[str, Labels] = field(default_factory=dict)
+    """Some of the forecasts' attributes, with the same names, for questions nobody forecast."""
 
     def __len__(self) -> int:
         return len(self.key)
@@ -124,6 +126,8 @@ class Forecasts:
     """In rising order, where the forecast stated any."""
     in_pool: Bools
     opted_out: Bools
+    is_price: Bools
+    """It is a market's price, and not what the forecaster believed."""
     attributes: Mapping[str, Labels]
     """Further columns to group by, such as `domain`."""
 
@@ -131,13 +135,18 @@ class Forecasts:
         return len(self.question)
 
     def followed_by(self, other: "Forecasts") -> "Forecasts":
-        """Append the forecasts of other forecasters, whose attributes have the same names."""
+        """Append forecasts whose attributes have the same names.
+
+        Their forecasters are new ones, unless they share this very series of names.
+        """
         ours, theirs = self.forecaster, other.forecaster
-        codes = np.concatenate([ours.codes, theirs.codes + len(ours.names)])
+        new = theirs.names is not ours.names
+        codes = np.concatenate([ours.codes, theirs.codes + len(ours.names) * new])
         blank = Labels.repeat(None, len(other))
-        arrays = ("question", "made_at", "ends_at", "probability", "in_pool", "opted_out")
+        arrays = ("question", "made_at", "ends_at", "probability")
+        flags = ("in_pool", "opted_out", "is_price")
         return Forecasts(
-            forecaster=Labels(codes, pl.concat([ours.names, theirs.names])),
+            forecaster=Labels(codes, pl.concat([ours.names, theirs.names]) if new else ours.names),
             distribution=self.distribution.followed_by(other.distribution),
             levels=self.levels.followed_by(other.levels),
             quantiles=self.quantiles.followed_by(other.quantiles),
@@ -147,7 +156,10 @@ class Forecasts:
                 )
                 for name, own in self.attributes.items()
             },
-            **{name: np.append(getattr(self, name), getattr(other, name)) for name in arrays},
+            **{
+                name: np.append(getattr(self, name), getattr(other, name))
+                for name in arrays + flags
+            },
         )
 
 

@@ -89,6 +89,10 @@ class Scorecard:
     hit_rate: Estimate | None = None
     coverage: float | None = None
     adjusted: Estimate | None = None
+    brier_index: Estimate | None = None
+    """Under ForecastBench's rules: 100 × (1 − √adjusted). Higher is better."""
+    imputed: int = 0
+    """How many of the questions were left out, and counted as even odds."""
     rank: Rank | None = None
     reference: ReferenceSkill | None = None
     calibration: tuple[CalibrationBin, ...] = ()

@@ -1,5 +1,6 @@
 """The account of what was read: every row is either used or listed with a reason."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +12,8 @@ class Skipped:
     file: str
     line: int
     """From 1: the line of a text file, the row of a sheet, or the place in a list of records."""
-    code: Literal["unusable", "late"]
+    code: Literal["unusable", "late", "ignored"]
+    """An export's rows that were never forecasts, such as comments, are ignored."""
     reason: str
 
 
@@ -24,6 +26,24 @@ class RowCounts:
     later: int
     """Made after the as-of time, and so ignored."""
     skipped: tuple[Skipped, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Understood:
+    """How one table was read."""
+
+    file: str
+    format: str
+    """A reader's name, "form", "pairs" or "table"."""
+    holds: Literal["forecasts", "questions"]
+    columns: Mapping[str, str]
+    """By role: the column that was taken for it, or the several that it was made from."""
+    scale: str | None
+    """Of its probabilities: "fraction" or "percent"."""
+    date_order: str | None
+    """`None` if no date could be read in two ways."""
+    zone: str
+    """That of the times that name none."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, TypeAlias
 
-from brierbook.model.intake import Note, RowCounts
+from brierbook.model.intake import Note, RowCounts, Understood
 
 QuestionType: TypeAlias = Literal["binary", "choice", "numeric", "discrete", "date"]
 Status: TypeAlias = Literal["upcoming", "open", "overdue", "resolved", "annulled"]
@@ -99,6 +99,7 @@ class Imported:
     known: int = 0
     """The forecasts that the ledger had already."""
     changes: tuple[Change, ...] = ()
+    understood: tuple[Understood, ...] = ()
     rows: RowCounts
     notes: tuple[Note, ...] = ()
 

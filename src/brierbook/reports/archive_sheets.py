@@ -1,16 +1,17 @@
 """Imports, exports, stamps and verifications, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 
 from brierbook.model.instants import in_words, instant
-from brierbook.model.intake import Note
+from brierbook.model.intake import Note, Understood
 from brierbook.model.records import Imported, Saved, Stamped, Verification
 from brierbook.model.wording import count, listing, quote
 from brierbook.reports.grids import Column, Grid
 from brierbook.reports.sheets import Sheet
 
 _CHANGES_SHOWN = 20
+_TABLES_SHOWN = 6
 _STATUSES = {"passed": "ok", "failed": "FAILED", "unchecked": "not checked"}
 
 
@@ -38,7 +39,8 @@ def imported(found: Imported) -> Sheet:
     footer = "This was a dry run, and nothing was written." if found.dry_run else ""
     if found.position:
         footer = f"`brierbook retract {found.position}` takes this import back."
-    return Sheet(found, text, footer=footer, notes=notes, rows=found.rows)
+    grids = _preview(found.understood) if found.dry_run else []
+    return Sheet(found, text, grids, footer, notes, found.rows)
 
 
 def exported(saved: Saved) -> Sheet:
@@ -84,6 +86,22 @@ def verified(found: Verification) -> Sheet:
         Column("", [check.text for check in found.checks], "prose"),
     ]
     return Sheet(found, summary, [Grid(columns)], listed=found.checks)
+
+
+def _preview(tables: Sequence[Understood]) -> list[Grid]:
+    """Say how each table was read. Those that were read alike are told of together."""
+    alike: dict[tuple[tuple[str, str | None], ...], list[str]] = {}
+    for table in tables:
+        facts: dict[str, str | None] = {"holds": table.holds, "format": table.format}
+        facts |= table.columns
+        facts |= {"scale": table.scale, "date order": table.date_order, "zone": table.zone}
+        alike.setdefault(tuple(facts.items()), []).append(table.file)
+    grids = []
+    for ((_, holds), *pairs), files in list(alike.items())[:_TABLES_SHOWN]:
+        told = {name: fact for name, fact in pairs if fact}
+        columns = [Column("", list(told), "name"), Column("", list(told.values()), "prose")]
+        grids.append(Grid(columns, f"The {holds} in {listing(files, most=3)}"))
+    return grids
 
 
 def _changes(found: Imported) -> Iterator[Note]:

@@ -123,6 +123,7 @@ def board(
             Column("Forecaster", [card.name for card in shown], "name"),
             Column("Adjusted", cells(adjusted, value)),
             Column("interval", cells(adjusted, span), "aside"),
+            Column("Index", cells(shown, lambda card: value(card.brier_index, _points))),
             *_record(shown, spare_interval=any(adjusted)),
         ]
     )
@@ -152,6 +153,13 @@ def scorecard(card: Scorecard, rulebook: Rulebook) -> Grid:
         ),
         ("Coverage", percent(card.coverage), "", "share of the time with a forecast"),
     ]
+    if index := card.brier_index:
+        lines[1:1] = [
+            ("Adjusted", value(card.adjusted), span(card.adjusted), "each kind of question alike"),
+            ("Brier Index", value(index, _points), span(index, _points), "100 is perfect, 50 even"),
+        ]
+    if card.imputed:
+        lines.append(("Imputed", f"{card.imputed:,}", "", "left out, and scored as even odds"))
     if parts := card.decomposition:
         lines += [
             ("Miscalibration", score(parts.miscalibration), "", "lost by odds too bold or too shy"),
@@ -221,6 +229,7 @@ def _record(cards: Sequence[Scorecard], *, spare_interval: bool = False) -> list
         Column("n", cells(cards, lambda card: f"{card.n:,}")),
         Column("", cells(cards, lambda card: _TIERS[card.tier]), "aside", spare=True),
         *_doubts(cards),
+        Column("Imputed", cells(cards, lambda card: f"{card.imputed:,}" if card.imputed else "")),
         Column("Coverage", cells(cards, lambda card: percent(card.coverage))),
         Column(f"vs {shorten(reference, 12)}", against),
         Column("Skill", cells(cards, lambda card: percent(card.skill)), spare=True),
@@ -235,10 +244,21 @@ def _doubts(cards: Sequence[Scorecard]) -> list[Column]:
     ]
 
 
+def _points(index: float | None) -> str:
+    return ABSENT if index is None else f"{index:.1f}"
+
+
 def _key(rulebook: Rulebook) -> dict[str, str]:
     return {
         "Brier": "Brier runs from 0 (perfect) to 1; always saying 50% scores 0.250.",
-        "Adjusted": "Adjusted allows for hard questions and pulls short records to the average.",
+        "Adjusted": "Adjusted allows for hard questions and "
+        + (
+            "pulls short records to the average."
+            if rulebook.ranking.method == "penalised"
+            else "weighs each kind of question alike."
+        ),
+        "Index": "Index is 100 × (1 − √adjusted): higher is better, and 50 is even odds.",
+        "Imputed": "Imputed counts the questions left out, and scored as even odds.",
         "WIS": "WIS is the miss in the questions' own units; lower is better. “In” is how often "
         "the outcome fell in that central interval.",
         "Relative WIS": "Relative WIS compares on shared questions, and 1 is typical.",

@@ -39,11 +39,12 @@ def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iter
             "rule",
             f"Used the last forecast on {count(untimed, 'question')} without times or a close.",
         )
-    if not is_absent(scorer.book.forecasts.ends_at):
+    if not is_absent(scorer.stated.book.forecasts.ends_at):
         counted = int(np.count_nonzero(selection.counted(selection.scored)))
         if gone := counted - len(scorer.history) - len(scorer.numeric_history):
             text = f"Left out {count(gone, 'forecast')} withdrawn before the question opened."
             yield Note("withdrawn", text)
+    yield from _about_imputing(scorer)
     if later := int(np.count_nonzero(~selection.existing)):
         yield Note("later", f"Ignored {count(later, 'forecast')} made after the as-of time.")
     undated = selection.scored & np.isnan(questions.known_at) & np.isnan(questions.closes_at)
@@ -72,10 +73,25 @@ def _about_gaps(scorer: Scorer) -> Iterator[Note]:
         )
 
 
+def _about_imputing(scorer: Scorer) -> Iterator[Note]:
+    if scorer.rulebook.missing.policy != "impute":
+        return
+    imputed = len(scorer.book.forecasts) - len(scorer.stated.book.forecasts)
+    text = f"Counted {count(imputed, 'missing forecast')} as even odds."
+    text = text if imputed else "No forecast was missing, so none was imputed."
+    if scorer.over_limit.any():
+        names = scorer.book.forecasts.forecaster.names[: scorer.people].filter(scorer.over_limit)
+        text += (
+            f" No adjusted score or rank for {listing(map(quote, names), most=5)}, with more than "
+            f"{percent(scorer.rulebook.missing.limit)} imputed; --impute-limit changes that."
+        )
+    yield Note("missing", text)
+
+
 def about_board(scorer: Scorer, cards: Sequence[Scorecard]) -> Iterator[Note]:
     rulebook = scorer.rulebook
     repeats = len(scorer.history.rows) - sum(card.questions for card in cards if card.brier)
-    if repeats and (len(cards) == 1 or is_absent(scorer.book.forecasts.made_at)):
+    if repeats and (len(cards) == 1 or is_absent(scorer.stated.book.forecasts.made_at)):
         yield Note(
             "revisions",
             f"Took {count(repeats, 'forecast')} as revising an earlier one. If the forecasters or "
@@ -110,7 +126,8 @@ def about_board(scorer: Scorer, cards: Sequence[Scorecard]) -> Iterator[Note]:
             f"The forecasters form {leagues:,} leagues with no question in common, "
             "and each league is ranked by itself.",
         )
-    if unranked := sum(card.adjusted is not None and card.rank is None for card in cards):
+    unranked = sum(card.adjusted is not None and card.rank is None for card in cards)
+    if unranked and len(cards) > 1:
         yield Note(
             "unranked",
             f"No rank for {count(unranked, 'forecaster')}: it takes {rulebook.samples.minimum} "

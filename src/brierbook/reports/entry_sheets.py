@@ -105,7 +105,7 @@ def what(event: Event, zone: tzinfo) -> str:
     if value is None:
         return f"[{event.withheld}]"
     if event.kind == "forecast":
-        return _forecast(value, zone)
+        return _forecast(value, zone) + " (a price)" * ("is_price" in value)
     if event.kind in _OUTCOMES:
         return _outcome(value["outcome"], zone)
     if event.kind in ("question", "revision"):

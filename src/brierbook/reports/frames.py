@@ -49,6 +49,8 @@ _SCORECARD: _Columns = {
     **_named(int, "n", "reference.", "reference_"),
     **_named(float, "skill", "reference.", "reference_"),
     **_named(int, "overdue erased"),
+    **_estimate("brier_index"),
+    **_named(int, "imputed"),
 }
 _BIN: _Columns = {
     "from": (float, "from_"),

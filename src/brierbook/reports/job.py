@@ -15,7 +15,8 @@ from brierbook.model.records import Basis
 from brierbook.model.wording import listing, quote
 from brierbook.reports import caveats
 from brierbook.reports.results import Comparison, RulesUsed, Scores
-from brierbook.rules.rulebook import Method, Rule, Rulebook
+from brierbook.rules.loading import with_missing
+from brierbook.rules.rulebook import Method, Missing, Rule, Rulebook
 from brierbook.scoring.details import details as details_of
 from brierbook.scoring.grouping import DERIVED
 from brierbook.scoring.periods import Period
@@ -46,6 +47,8 @@ class Request:
     """Facts dated after `now` are ignored."""
     zone: tzinfo = UTC
     rule: Rule | None = None
+    missing: Missing | None = None
+    impute_limit: float | None = None
     due_only: bool = False
     period: Period | None = None
     by: Sequence[str] = ()
@@ -58,6 +61,7 @@ class Job:
     ) -> None:
         if request.rule:
             rulebook = replace(rulebook, forecasts=replace(rulebook.forecasts, rule=request.rule))
+        rulebook = with_missing(rulebook, request.missing, request.impute_limit)
         self._source, self._request, self._basis = source, request, basis
         # This is of the book as it came, before any consensus was added.
         self._selection = select(

@@ -52,7 +52,9 @@ def job_of(
         claimed=claimed,
         final=final,
     )
-    return Job(replace(found, notes=(*found.notes, *_notes(basis))), rulebook, request, basis)
+    return Job(
+        replace(found, notes=(*found.notes, *_notes(basis, found))), rulebook, request, basis
+    )
 
 
 def final_job(gate: Gate, cut: Cut, final: finals.Final, request: Request) -> Job:
@@ -82,7 +84,7 @@ def final_job(gate: Gate, cut: Cut, final: finals.Final, request: Request) -> Jo
     return job_of(gate, cut, found, rulebook, request, None if amended else final.name)
 
 
-def _notes(basis: Basis) -> Iterator[Note]:
+def _notes(basis: Basis, found: Extract) -> Iterator[Note]:
     total = basis.claimed + basis.witnessed
     if basis.claimed:
         share = f"{basis.claimed:,} of {count(total, 'forecast')}"
@@ -90,3 +92,5 @@ def _notes(basis: Basis) -> Iterator[Note]:
         yield Note("claimed", f"Imported, with times that are only claimed: {share}.{advice}")
     if basis.proxy:
         yield Note("proxy", f"Entered for somebody else: {count(basis.proxy, 'forecast')}.")
+    if prices := int(np.count_nonzero(found.book.forecasts.is_price)):
+        yield Note("prices", f"A market's prices, not beliefs: {count(prices, 'forecast')}.")

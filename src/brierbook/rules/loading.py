@@ -9,10 +9,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
-from brierbook.errors import RulebookError
-from brierbook.rules.rulebook import Rulebook
+from brierbook.errors import RulebookError, UsageError
+from brierbook.rules.rulebook import Missing, Rulebook
 from brierbook.rules.writing import as_toml
 
+BUILT_IN = ("default", "forecastbench")
 _MOST_BYTES = 1 << 20
 _PLAIN_TYPES = {
     bool: "true or false",
@@ -22,21 +23,23 @@ _PLAIN_TYPES = {
 }
 
 
-def default_text() -> str:
-    return (files("brierbook.rules") / "default.toml").read_text("utf-8")
+def default_text(name: str = "default") -> str:
+    return (files("brierbook.rules") / f"{name}.toml").read_text("utf-8")
 
 
 @cache
-def default_rulebook() -> Rulebook:
-    return _rulebook({})
+def default_rulebook(name: str = "default") -> Rulebook:
+    return _rulebook({} if name == "default" else tomllib.loads(default_text(name)))
 
 
 def load_rulebook(path: str | PathLike[str] | None) -> Rulebook:
-    """Return the rulebook in a file, or the default one. Fields left out keep their defaults."""
+    """Return the rulebook in a file, or a built-in one. Fields left out keep their defaults."""
     if path is None:
         return default_rulebook()
     if not isinstance(path, str | PathLike):
         raise RulebookError("A rulebook is given as the path of a TOML file.")
+    if isinstance(path, str) and path in BUILT_IN and not Path(path).is_file():
+        return default_rulebook(path)
     try:
         with Path(path).open("rb") as file:
             raw = file.read(_MOST_BYTES + 1)
@@ -53,7 +56,7 @@ def load_rulebook(path: str | PathLike[str] | None) -> Rulebook:
     except RulebookError as error:
         raise RulebookError(f"Cannot use the rulebook {path}: {error}.") from None
 
-    default = default_rulebook()
+    default = default_rulebook(rulebook.name if rulebook.name in BUILT_IN else "default")
     if (rulebook.name, rulebook.version) == (default.name, default.version) and rulebook != default:
         # A changed copy must not pass for the published rules.
         return replace(rulebook, version=f"{rulebook.version}+edited")
@@ -76,6 +79,18 @@ def amended(rulebook: Rulebook, changes: Mapping[str, Any]) -> Rulebook:
         return _rulebook(fields)
     except RulebookError as error:
         raise RulebookError(f"Cannot change the rules: {error}.") from None
+
+
+def with_missing(rulebook: Rulebook, policy: Missing | None, limit: float | None) -> Rulebook:
+    """Apply `--missing` and `--impute-limit`, where they were given."""
+    rules = replace(rulebook.missing, policy=policy or rulebook.missing.policy)
+    if limit is not None:
+        if rules.policy != "impute":
+            raise UsageError("--impute-limit needs --missing impute.")
+        if not (isinstance(limit, int | float) and 0 <= limit <= 1):
+            raise UsageError(f"--impute-limit must be a share from 0 to 1, not {limit!r}.")
+        rules = replace(rules, limit=limit)
+    return replace(rulebook, missing=rules)
 
 
 def _rulebook(changes: dict[str, Any]) -> Rulebook:

@@ -25,6 +25,7 @@ Word: TypeAlias = Annotated[str, Must("1 to 80 characters", lambda text: 0 < len
 RISING = Must("in rising order", lambda values: list(values) == sorted(set(values)))
 
 Rule: TypeAlias = Literal["time", "last", "first", "mean"]
+Missing: TypeAlias = Literal["omit", "impute"]
 Method: TypeAlias = Literal["recency", "median", "geometric"]
 TimedScore: TypeAlias = Literal["peer", "spot_peer", "baseline", "spot_baseline"]
 
@@ -33,6 +34,13 @@ TimedScore: TypeAlias = Literal["peer", "spot_peer", "baseline", "spot_baseline"
 class ForecastRules:
     rule: Literal["auto", Rule]
     log_floor: Floor
+
+
+@dataclass(frozen=True, slots=True)
+class MissingRules:
+    policy: Missing
+    limit: Annotated[float, between(0, 1)]
+    within: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +77,8 @@ class HorizonRules:
 class RankingRules:
     penalty: Amount
     coverage_gap: Annotated[float, between(0, 1)]
+    method: Literal["penalised", "forecastbench"]
+    kinds: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +140,7 @@ class Rulebook:
     name: Word
     version: Word
     forecasts: ForecastRules
+    missing: MissingRules
     samples: Annotated[
         SampleRules,
         Must("such that provisional ≤ full", lambda samples: samples.provisional <= samples.full),
@@ -148,3 +159,8 @@ class Rulebook:
         Must("such that gold ≤ silver ≤ bronze", lambda m: m.gold <= m.silver <= m.bronze),
     ]
     periods: PeriodRules
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The further columns that a book should carry, where the input has them."""
+        return tuple(filter(None, (self.missing.within, self.ranking.kinds)))

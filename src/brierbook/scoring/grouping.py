@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 import numpy as np
 import polars as pl
 
-from brierbook.model.book import DAY, on_the_day
+from brierbook.model.book import DAY, Book, on_the_day
 from brierbook.model.columns import Floats, Ints, Labels, take
 from brierbook.model.wording import count
 from brierbook.rules.rulebook import Rulebook
@@ -34,6 +34,17 @@ def labels_for(selection: Selection, by: str, rulebook: Rulebook) -> Labels:
     return _calendar(
         np.where(np.isnan(closes_at), forecasts.made_at, closes_at), by, selection.zone
     )
+
+
+def of_questions(book: Book, name: str) -> Ints:
+    """Return each question's code in a column of the forecasts, or -1 if there is none."""
+    codes = np.full(len(book.questions), -1, np.int32)
+    if listed := book.questions.attributes.get(name):
+        codes[:] = listed.codes
+    if own := book.forecasts.attributes.get(name):
+        given = own.codes >= 0
+        codes[book.forecasts.question[given]] = own.codes[given]
+    return codes
 
 
 def split(columns: Sequence[Labels], rows: Ints) -> Iterator[tuple[list[str | None], Ints]]:

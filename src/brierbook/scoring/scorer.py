@@ -17,9 +17,11 @@ from brierbook.model.figures import Group, HeadToHead, Scorecard
 from brierbook.rules.rulebook import Method, Rulebook
 from brierbook.scoring.adjusted import adjusted_scores
 from brierbook.scoring.brier import Judged
+from brierbook.scoring.forecastbench import brier_index, forecastbench_scores
 from brierbook.scoring.grouping import labels_for, split
 from brierbook.scoring.head_to_head import head_to_head, reference_skills
 from brierbook.scoring.history import History, history_of
+from brierbook.scoring.missing import impute
 from brierbook.scoring.numeric import Measured, uneven_levels
 from brierbook.scoring.numeric_cards import numeric_cards
 from brierbook.scoring.relative_wis import relative_wis
@@ -59,10 +61,17 @@ class Scorer:
         """Codes from this one up are those of a consensus."""
         if consensus:
             selection = with_consensus(selection, consensus, rulebook)
+        self.stated = selection
+        """Without imputed forecasts, which count for Brier scores only."""
+        self.over_limit = np.zeros(self.people, np.bool_)
+        """For each forecaster: too much was imputed for them to be ranked."""
+        if rulebook.missing.policy == "impute":
+            imputed = impute(selection, rulebook, self.people)
+            selection, self.over_limit = imputed.selection, imputed.over_limit
         self.selection, self.book = selection, selection.book
         self.rulebook = rulebook
         self.weigher = Weigher(selection, rulebook)
-        self.tournament = Tournament(selection, rulebook, self.people)
+        self.tournament = Tournament(self.stated, rulebook, self.people)
 
     @cached_property
     def history(self) -> History:
@@ -143,10 +152,14 @@ class Scorer:
     def _brier_cards(self, history: History, reference: int | None) -> _Cards:
         cards, answers = self._in_blocks(history, Judged, scorecards)
         cluster = self.book.questions.cluster
-        if sum(code < self.people for code in cards) > 1:
-            real = answers[: np.searchsorted(answers.forecaster, self.people)]
-            for code, (adjusted, rank) in adjusted_scores(real, cluster, self.rulebook).items():
-                cards[code] = replace(cards[code], adjusted=adjusted, rank=rank)
+        real = answers[: np.searchsorted(answers.forecaster, self.people)]
+        if self.selection is not self.stated:
+            filled = history.forecaster[history.rows >= len(self.stated.book.forecasts)]
+            for code, imputed in enumerate(np.bincount(filled).tolist()):
+                if imputed:
+                    cards[code] = replace(cards[code], imputed=imputed)
+            real = real[np.flatnonzero(~self.over_limit[real.forecaster])]
+        self._rank(cards, real)
         if reference is not None:
             name = self.book.forecasts.forecaster.names[reference]
             for code, skill in reference_skills(
@@ -154,6 +167,19 @@ class Scorer:
             ).items():
                 cards[code] = replace(cards[code], reference=skill)
         return cards
+
+    def _rank(self, cards: _Cards, answers: Answers) -> None:
+        if len(answers) == 0:
+            return
+        if self.rulebook.ranking.method == "forecastbench":
+            found = forecastbench_scores(answers, self.book, self.rulebook)
+            for code, (adjusted, rank) in found.items():
+                index = brier_index(adjusted)
+                cards[code] = replace(cards[code], adjusted=adjusted, brier_index=index, rank=rank)
+        elif answers.forecaster[0] != answers.forecaster[-1]:
+            found = adjusted_scores(answers, self.book.questions.cluster, self.rulebook)
+            for code, (adjusted, rank) in found.items():
+                cards[code] = replace(cards[code], adjusted=adjusted, rank=rank)
 
     def _numeric_cards(self, history: History) -> _Cards:
         cards, answers = self._in_blocks(history, self.measure, numeric_cards)

@@ -1,11 +1,11 @@
 """Decide which questions and forecasts count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
 
 import numpy as np
 
-from brierbook.model.book import Book
+from brierbook.model.book import Book, Forecasts
 from brierbook.model.columns import Bools, Floats, Ints, is_absent, occurs, take
 from brierbook.model.figures import QuestionCounts
 from brierbook.rules.rulebook import Rulebook
@@ -48,6 +48,15 @@ class Selection:
     def counted(self, among: Bools) -> Bools:
         """For each forecast: it is scored, and on one of the questions marked."""
         return self.existing & ~self.late & take(self.scored & among, self.book.forecasts.question)
+
+    def followed_by(self, added: Forecasts) -> "Selection":
+        """Append forecasts that nobody made, which all count."""
+        return replace(
+            self,
+            book=replace(self.book, forecasts=self.book.forecasts.followed_by(added)),
+            existing=np.append(self.existing, np.ones(len(added), np.bool_)),
+            late=np.append(self.late, np.zeros(len(added), np.bool_)),
+        )
 
 
 def select(

@@ -30,7 +30,7 @@ class Story:
     """One question, resolved or not, without any consensus that is being scored."""
 
     def __init__(self, scorer: Scorer, question: int) -> None:
-        selection, forecasts = scorer.selection, scorer.book.forecasts
+        selection, forecasts = scorer.stated, scorer.stated.book.forecasts
         self._scorer, self.question = scorer, question
         self.kind = Kind(scorer.book.questions.kind[question])
         mine = (forecasts.question == question) & (forecasts.forecaster.codes < scorer.people)
@@ -95,7 +95,7 @@ class Story:
 def most_forecast(scorer: Scorer, each: int) -> list[int]:
     """Pick the most forecast of the scored questions that can be charted, numeric and not."""
     selection, questions = scorer.selection, scorer.book.questions
-    forecasts = np.bincount(scorer.book.forecasts.question, minlength=len(questions))
+    forecasts = np.bincount(scorer.stated.book.forecasts.question, minlength=len(questions))
     ends = ~np.isnan(questions.life_ends_at)
     picked: list[int] = []
     for family in (

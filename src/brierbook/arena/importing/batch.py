@@ -15,9 +15,10 @@ from brierbook.formats.extras import Extras
 from brierbook.formats.reader import Reading, refuse_rows
 from brierbook.gate.gate import PRIVATE_TEXT
 from brierbook.ledger.handles import handle
+from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.book import Book
-from brierbook.model.columns import Bools, Labels, constant
+from brierbook.model.columns import Bools, Ints, Labels, constant
 from brierbook.model.instants import SECOND
 from brierbook.model.intake import Note
 from brierbook.model.records import Imported
@@ -40,6 +41,7 @@ def bring_in(
     assert extras, "the table was not read to keep"
     names = book.forecasts.forecaster.names.to_list()
     people = np.array([id_ or 0 for id_ in forecasters.look_up(writer, names)], np.int64)
+    merged = list(_merged(writer, names, people))
     questions = IncomingQuestions(writer, book, extras, zone)
     forecasts = IncomingForecasts(writer, book, questions, people)
     rows = reading.account(
@@ -53,7 +55,8 @@ def bring_in(
     headers = {name: n for n, name in enumerate(_filled(extras))}
     texts = {f"{HEADER}{n}": name for name, n in headers.items()}
     texts[f"{PRIVATE_TEXT}files"] = ", ".join(PurePath(source).name for source in reading.sources)
-    batch = writer.add(Draft("import", texts=texts))
+    formats = sorted({table.format for table in reading.understood})
+    batch = writer.add(Draft("import", {"formats": formats}, texts=texts))
 
     def numbered(columns: Mapping[str, Labels]) -> dict[str, Labels]:
         return {
@@ -87,14 +90,27 @@ def bring_in(
         outcomes=len(outcomes),
         known=forecasts.known,
         changes=tuple(changes),
+        understood=reading.understood,
         rows=rows,
-        notes=(*reading.notes, *_notes(book, extras, questions, forecasts, writer.now, private)),
+        notes=(
+            *reading.notes,
+            *merged,
+            *_notes(book, extras, questions, forecasts, writer.now, private),
+        ),
     )
 
 
 def _filled(extras: Extras) -> list[str]:
     columns = (*extras.of_questions.items(), *extras.of_forecasts.items())
     return list(dict.fromkeys(name for name, cells in columns if (cells.codes >= 0).any()))
+
+
+def _merged(view: View, names: Sequence[str], people: Ints) -> Iterator[Note]:
+    """Say which names were taken for those that the ledger spells otherwise."""
+    own = forecasters.names_of(view, people[people > 0].tolist())
+    pairs = [(name, own[id_]) for name, id_ in zip(names, people.tolist(), strict=True) if id_]
+    if alike := [f"{quote(name)} as {quote(known)}" for name, known in pairs if name != known]:
+        yield Note("spellings", f"Read {listing(alike, most=5)}, whom the ledger has.")
 
 
 def _enrol(writer: Writer, names: Sequence[str], batch: int) -> dict[str, int]:

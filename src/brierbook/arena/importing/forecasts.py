@@ -15,7 +15,7 @@ from brierbook.arena.importing.questions import IncomingQuestions
 from brierbook.arena.values import numbers_of, write_number
 from brierbook.ledger.view import BATCH, batches
 from brierbook.ledger.writer import Writer
-from brierbook.model.book import Book
+from brierbook.model.book import Book, Forecasts
 from brierbook.model.columns import Ints, Labels
 from brierbook.model.time_columns import instants, write_instants
 from brierbook.proofs.entries import Draft
@@ -62,14 +62,13 @@ class IncomingForecasts:
         for start in range(0, len(self.new), BATCH):
             rows = self.new[start : start + BATCH]
             columns = {field: column.take(rows).to_series() for field, column in cells.items()}
-            for row, question, forecaster, probability, made_at, in_pool, opted_out, texts in zip(
+            for row, question, forecaster, probability, made_at, flags, texts in zip(
                 rows.tolist(),
                 self._questions.ids[forecasts.question[rows]].tolist(),
                 people[forecasts.forecaster.codes[rows]].tolist(),
                 forecasts.probability[rows].tolist(),
                 write_instants(forecasts.made_at[rows]).to_list(),
-                forecasts.in_pool[rows].tolist(),
-                forecasts.opted_out[rows].tolist(),
+                _flags(forecasts, rows),
                 pl.DataFrame(columns).to_dicts() or [{}] * len(rows),
                 strict=True,
             ):
@@ -77,10 +76,7 @@ class IncomingForecasts:
                 value: dict[str, Any] = (
                     {"probability": written(probability)} if is_plain else self._list(row)
                 )
-                if not in_pool:
-                    value["in_pool"] = False
-                if opted_out:
-                    value["opted_out"] = True
+                value.update(flags)
                 ids = {"question": question, "forecaster": forecaster, "import": batch}
                 yield Draft("forecast", value, ids, texts, "claimed", made_at)
 
@@ -173,3 +169,12 @@ class IncomingForecasts:
             ).partitions(50_000)
         ]
         return pl.concat([pl.DataFrame(schema=schema), *frames]).cast({"probability": pl.Float64})
+
+
+def _flags(forecasts: Forecasts, rows: Ints) -> list[dict[str, bool]]:
+    """Return, for each of some forecasts, those of its flags that are not the usual ones."""
+    flags: list[dict[str, bool]] = [{}] * len(rows)
+    for name, usual in (("in_pool", True), ("opted_out", False), ("is_price", False)):
+        for place in np.flatnonzero(getattr(forecasts, name)[rows] != usual).tolist():
+            flags[place] = flags[place] | {name: not usual}
+    return flags

@@ -26,6 +26,11 @@ class Probabilities:
     why: Callable[[int], str]
     """The reason that a row's value is NaN."""
     notes: list[Note]
+    scale: Scale
+
+
+def is_titled_percent(header: str) -> bool:
+    return bool(_PERCENT_HEADER.search(header))
 
 
 def read_numbers(column: pl.Series) -> tuple[Floats, Bools]:
@@ -69,7 +74,7 @@ def read_probabilities(
             return f"{role} {cell.strip()} is outside 0 to {top}"
         return f"{role} {quote(cell)} is not a number"
 
-    return Probabilities(numbers, why, notes)
+    return Probabilities(numbers, why, notes, scale)
 
 
 def _infer_scale(
@@ -77,7 +82,7 @@ def _infer_scale(
 ) -> tuple[Scale, list[Note]]:
     below = int(np.count_nonzero(bare & (numbers > 0) & (numbers < 1)))
     above = int(np.count_nonzero(bare & (numbers > 1) & (numbers <= 100)))
-    titled = bool(_PERCENT_HEADER.search(name))
+    titled = is_titled_percent(name)
 
     if above >= max(1, _MAJORITY * below) or (titled and above >= below):
         text = f"Read {quote(name)} as percentages."

@@ -1,6 +1,6 @@
 """Cells as text: their distinct values, and which spellings are the same name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import polars as pl
@@ -76,7 +76,9 @@ def stacked(parts: Sequence[Labels]) -> Labels:
     return Labels(np.concatenate(codes), pl.concat([part.names for part in parts]))
 
 
-def merged(cells: Labels, role: str, blanks: Sequence[str] = ()) -> tuple[Labels, list[Note]]:
+def merged(
+    cells: Labels, role: str, blanks: Sequence[str], line_of: Callable[[int], int]
+) -> tuple[Labels, list[Note]]:
     """Give each name one code, in order of first appearance, and its first spelling.
 
     Case and a final full stop are ignored, except in identifiers: `aB3` and `Ab3` are two things.
@@ -101,12 +103,20 @@ def merged(cells: Labels, role: str, blanks: Sequence[str] = ()) -> tuple[Labels
     notes = []
     if frame["folded"].n_unique() < frame["name"].n_unique():
         groups = frame.group_by("folded", maintain_order=True).agg(
-            name.unique(maintain_order=True), one=pl.col("key").n_unique() == 1
+            pl.col("name", "first").filter(name.is_first_distinct()),
+            one=pl.col("key").n_unique() == 1,
         )
         for (one,), found in groups.filter(name.list.len() > 1).group_by(
             "one", maintain_order=True
         ):
-            alike = listing((" / ".join(map(quote, names)) for names in found["name"]), most=5)
+            alike = listing(
+                (
+                    f"{' / '.join(map(quote, names))} "
+                    f"(lines {listing(str(line_of(row)) for row in rows)})"
+                    for names, rows in found.select("name", "first").iter_rows()
+                ),
+                most=5,
+            )
             done = "Merged" if one else "Kept apart"
             notes.append(Note("spellings", f"{done} similar spellings of {role}: {alike}."))
     return Labels(cells.spread(codes, -1), kept["name"]), notes

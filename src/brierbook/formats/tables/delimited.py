@@ -7,7 +7,7 @@ quotes, old Mac line ends) goes to the standard library's slower and more forgiv
 import codecs
 import csv
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from io import StringIO
 from itertools import islice
 
@@ -23,6 +23,7 @@ from brierbook.formats.tables.table import (
     assemble,
     column_names,
     find_header,
+    plain,
 )
 from brierbook.model.columns import Ints
 from brierbook.model.intake import Note
@@ -32,30 +33,57 @@ CHUNK_BYTES = 1 << 24
 _BATCH_ROWS = 1 << 18
 _DELIMITERS = ",;\t|"
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
-_QUOTE = ord('"')
+_QUOTE, _CACHED_BYTES = ord('"'), 1 << 17
 
 _Record = tuple[int, int, list[str] | None]
 """Its first line and the line after it, from 0, and its cells unless a quote is never closed."""
 
 
-def read_delimited(source: Source, known: Collection[str]) -> Table:
+def read_delimited(source: Source, known: Collection[str], marks: Collection[str] = ()) -> Table:
+    """Read a table. One with `marks` in its header is an export, whose reader wants plain text."""
     start = len(codecs.BOM_UTF8) if source.starts_with(codecs.BOM_UTF8) else 0
     head = _lines(source.data[start : start + 2 * limits.CELL_BYTES].decode(errors="ignore"))
-    delimiter, (first, after, header) = _layout(source.name, head[: HEADER_SEARCH_ROWS * 4], known)
+    # An export as its product wrote it needs no search, which adds up over a folder of them.
+    searched = 1 if head and _is_marked(head[0].split(","), marks) else HEADER_SEARCH_ROWS * 4
+    delimiter, (first, after, header) = _layout(source.name, head[:searched], known, marks)
     reader = _Reader(source.name, delimiter, column_names(header or [], source.name))
     body = start + len("".join(head[:after]).encode())
-    table = assemble(source.name, reader.pieces(source.data, body, line=after + 1))
+    coded = not _is_marked(reader.schema, marks)
+    table = assemble(source.name, reader.pieces(source.data, body, line=after + 1), coded=coded)
     table.broken, table.delimiter = reader.broken, delimiter
+    cells = _unfinished(source.data, delimiter)
+    if 0 < cells < len(reader.schema) and len(table.lines):
+        last_broken = max((line for line, _ in reader.broken), default=0)
+        table.cut_at = cells - 1 if last_broken < table.lines[-1] else None
     if any(line.strip() for line in head[:first]):
         table.notes.append(Note("header", f"The header is on line {first + 1}."))
     return table
+
+
+def _is_marked(header: Iterable[str], marks: Collection[str]) -> bool:
+    return sum(plain(name) in marks for name in header) >= 2
+
+
+def _unfinished(data: Bytes, delimiter: str) -> int:
+    """Count the cells of a last record that no line end follows, or return 0."""
+    if data[-1:] in b"\r\n":
+        return 0
+    lines = _lines(data[-limits.CELL_BYTES :].decode(errors="ignore"))
+    quotes = 0
+    for first in reversed(range(len(lines))):
+        if (quotes := quotes + lines[first].count('"')) % 2 == 0:
+            *_, (_, _, cells) = _records("", lines[first:], delimiter)
+            return len(cells or []) if any(cell.strip() for cell in cells or []) else 0
+    return 0
 
 
 def _lines(text: str) -> list[str]:
     return StringIO(text, newline="").readlines()
 
 
-def _layout(name: str, head: list[str], known: Collection[str]) -> tuple[str, _Record]:
+def _layout(
+    name: str, head: list[str], known: Collection[str], marks: Collection[str]
+) -> tuple[str, _Record]:
     """Find the delimiter and the header: the pair that shows the most known column names."""
     # Any other sign that the first lines all hold may be the delimiter too.
     filled = [line for line in head[:HEADER_SEARCH_ROWS] if line.strip()]
@@ -63,13 +91,17 @@ def _layout(name: str, head: list[str], known: Collection[str]) -> tuple[str, _R
         raise UnreadableError(f"{name} is empty.")
     others = sorted(set(re.findall(r"[^\w\"\r\n\x80-\U0010ffff]", filled[0])) - set(_DELIMITERS))
 
-    def attempt(delimiter: str) -> tuple[tuple[int, int], str, _Record]:
+    def attempt(delimiter: str) -> tuple[tuple[bool, int, int], str, _Record]:
         records = list(islice(_records(name, head, delimiter), HEADER_SEARCH_ROWS))
         index, found = find_header([cells or [] for *_, cells in records], known)
         usual = delimiter in _DELIMITERS
         # An unusual delimiter must prove itself, or a title's words would pass for columns.
         merit = (found, len(records[index][2] or [])) if usual else (found * (found > 1), 0)
-        return merit, delimiter, records[index]
+        return (
+            (usual and _is_marked(records[index][2] or [], marks), *merit),
+            delimiter,
+            records[index],
+        )
 
     return max(map(attempt, [*_DELIMITERS, *others]), key=lambda tried: tried[0])[1:]
 
@@ -130,11 +162,18 @@ class _Reader:
         if b'"' not in chunk:
             return True
         text = np.frombuffer(b"\n" + chunk + b"\n", np.uint8)
-        quotes = np.flatnonzero(text == _QUOTE)
         is_edge = np.zeros(256, np.bool_)
         is_edge[list(f'{self.delimiter}"\r\n'.encode())] = True
-        outside = np.concatenate([text[quotes[0::2] - 1], text[quotes[1::2] + 1]])
-        return len(quotes) % 2 == 0 and bool(is_edge[outside].all())
+        inside = 0
+        # In steps that stay in the cache, since a file may quote every cell.
+        for start in range(1, len(text) - 1, _CACHED_BYTES):
+            quotes = np.flatnonzero(text[start : start + _CACHED_BYTES] == _QUOTE)
+            before = text[start - 1 :].take(quotes[inside::2])
+            after = text[start + 1 :].take(quotes[1 - inside :: 2])
+            if not (is_edge.take(before).all() and is_edge.take(after).all()):
+                return False
+            inside ^= len(quotes) % 2
+        return not inside
 
     def _forgiving(self, data: bytes, line: int) -> Iterator[tuple[pl.DataFrame, Ints]]:
         width = len(self.schema)
@@ -161,17 +200,24 @@ def _next_chunk(data: Bytes, start: int) -> bytes:
 
     end = line_end(start + CHUNK_BYTES)
     chunk = data[start:end]
-    inside = b'"' in chunk and chunk.count(b'"') % 2 == 1
+    inside = b'"' in chunk and _count(chunk, _QUOTE) % 2 == 1
     while inside and end < min(len(data), start + len(chunk) + limits.CELL_BYTES):
         begin, end = end, line_end(end)
         inside ^= data[begin:end].count(b'"') % 2 == 1
     return chunk if end == start + len(chunk) else data[start:end]
 
 
+def _count(chunk: bytes, byte: int) -> int:
+    """Count a common byte, several times faster than `bytes.count`."""
+    text = np.frombuffer(chunk, np.uint8)
+    steps = (text[start : start + _CACHED_BYTES] for start in range(0, len(text), _CACHED_BYTES))
+    return sum(int(np.count_nonzero(step == byte)) for step in steps)
+
+
 def _heights(frame: pl.DataFrame, chunk: bytes) -> Ints:
     """Return how many lines each row takes."""
     heights = np.ones(frame.height, np.int32)
-    if b'"' in chunk and chunk.count(b"\n") + (not chunk.endswith(b"\n")) > frame.height:
+    if b'"' in chunk and _count(chunk, ord("\n")) + (not chunk.endswith(b"\n")) > frame.height:
         for column in frame:
             heights += column.str.count_matches("\n", literal=True).fill_null(0).to_numpy()
     return heights

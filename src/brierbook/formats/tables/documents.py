@@ -7,13 +7,17 @@ from typing import Any
 
 from brierbook.errors import AmbiguousError, UnreadableError
 from brierbook.formats.tables import limits
-from brierbook.formats.tables.records import from_book, from_records
+from brierbook.formats.tables.records import from_book, from_records, with_fields
 from brierbook.formats.tables.source import Source
 from brierbook.formats.tables.table import Table
 from brierbook.model.wording import listing, quote
 
 _OPENING = re.compile(rb"(\xef\xbb\xbf)?\s*(\{\s*[\"}]|\[\s*[\[{\]])")
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
+
+
+class SeveralListsError(AmbiguousError):
+    """A document is sound, but does not say which of its lists is the table."""
 
 
 def is_json(source: Source) -> bool:
@@ -30,7 +34,7 @@ def read_json(source: Source) -> list[Table]:
     try:
         return _tables(name, _decode(text))
     except AmbiguousError as error:
-        raise AmbiguousError(f"{name}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
     except ValueError as error:
         if table := _as_lines(name, text):
             return [table]
@@ -56,18 +60,20 @@ def _tables(name: str, document: Any) -> list[Table]:
     if not isinstance(document, dict):
         raise UnreadableError(f"{name} holds a single value, not a list of records.")
     if "forecasts" in document:
-        return from_book(name, document)
+        return with_fields(from_book(name, document), name, document)
     lists = [
         key
         for key, value in document.items()
         if isinstance(value, list) and value and isinstance(value[0], dict)
     ]
     if len(lists) > 1:
-        raise AmbiguousError(
+        raise SeveralListsError(
             f"it has records under {listing(map(quote, lists))}. "
             "Put the forecasts under “forecasts” and the questions under “questions”."
         )
-    return [from_records(name, document[lists[0]] if lists else [document])]
+    if not lists:
+        return [from_records(name, [document])]
+    return with_fields([from_records(name, document[lists[0]])], name, document)
 
 
 def _as_lines(name: str, text: str) -> Table | None:

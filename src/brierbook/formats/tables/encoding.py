@@ -61,6 +61,8 @@ def _wide_encoding(head: bytes) -> str | None:
 
 
 def _is_utf8(data: Bytes) -> bool:
+    if len(data) <= _STEP and data[:].isascii():
+        return True
     octets = np.frombuffer(data, np.uint8)
     if all(in_parallel(lambda part: part.max(initial=0) < 0x80, np.array_split(octets, 8))):
         return True

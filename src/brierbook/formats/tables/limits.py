@@ -5,7 +5,9 @@ from brierbook.errors import TooLargeError
 FILE_BYTES = 4 << 30
 """A file, and what a gzip file or standard input holds."""
 DOCUMENT_BYTES = 1 << 30
-"""JSON and an unpacked workbook, which take many times their size in memory."""
+"""JSON, and what a workbook or a zip unpacks to, which take many times that in memory."""
+FILES = 100_000
+"""The tables in a folder or a zip."""
 ROWS = 200_000_000
 COLUMNS = 10_000
 SHEET_CELLS = 50_000_000

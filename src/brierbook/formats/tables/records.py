@@ -48,6 +48,14 @@ def from_book(name: str, book: Mapping[str, Any]) -> list[Table]:
     return tables
 
 
+def with_fields(tables: list[Table], name: str, document: Mapping[str, Any]) -> list[Table]:
+    """Give tables the plain fields of the document that they came in."""
+    about = {str(key): str(v) for key, v in document.items() if isinstance(v, str | int | float)}
+    for table in tables:
+        table.about, table.document = about, name
+    return tables
+
+
 def from_polars(name: str, frame: pl.DataFrame) -> Table:
     titles = column_names(frame.columns, name)
     columns = [_simplified(name, column.alias(t)) for column, t in zip(frame, titles, strict=True)]

@@ -32,15 +32,24 @@ def open_source(path: str | os.PathLike[str]) -> Source:
     """Open a path, or standard input for `-`, and unpack it if it is gzip."""
     name = "standard input" if path == "-" else os.fspath(path)
     try:
-        source = Source(name, _drain(sys.stdin.buffer, name) if path == "-" else _map(Path(path)))
-        if source.starts_with(b"\x1f\x8b"):
-            with gzip.GzipFile(fileobj=BytesIO(source.data)) as packed:
-                source = Source(name, _drain(packed, name))
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise UnreadableError(f"{name} is a damaged gzip file: {error}.") from error
+        data = _drain(sys.stdin.buffer, limits.FILE_BYTES) if path == "-" else _map(Path(path))
     except OSError as error:
         raise UnreadableError(f"Cannot read {name}: {error.strerror}.") from error
+    source = unpacked(Source(name, data), limits.FILE_BYTES)
+    if max(len(data), len(source.data)) > limits.FILE_BYTES:
+        raise limits.too_large(name, "its content", limits.FILE_BYTES, "bytes")
     return source
+
+
+def unpacked(source: Source, most: int) -> Source:
+    """Unpack a source if it is gzip, and stop soon after `most` bytes."""
+    if not source.starts_with(b"\x1f\x8b") or len(source.data) > most:
+        return source
+    try:
+        with gzip.GzipFile(fileobj=BytesIO(source.data)) as packed:
+            return Source(source.name, _drain(packed, most))
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise UnreadableError(f"{source.name} is a damaged gzip file: {error}.") from error
 
 
 def _map(path: Path) -> Bytes:
@@ -50,13 +59,11 @@ def _map(path: Path) -> Bytes:
             raise limits.too_large(str(path), "its size", limits.FILE_BYTES, "bytes")
         if stat.S_ISREG(status.st_mode) and status.st_size > _STEP:
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        return _drain(file, str(path))
+        return _drain(file, limits.FILE_BYTES)
 
 
-def _drain(stream: IO[bytes] | BufferedIOBase, name: str) -> bytes:
+def _drain(stream: IO[bytes] | BufferedIOBase, most: int) -> bytes:
     gathered = BytesIO()
-    while piece := stream.read(_STEP):
+    while gathered.tell() <= most and (piece := stream.read(_STEP)):
         gathered.write(piece)
-        if gathered.tell() > limits.FILE_BYTES:
-            raise limits.too_large(name, "its content", limits.FILE_BYTES, "bytes")
     return gathered.getvalue()

@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import tzinfo
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
 
+from brierbook.formats.options import DateOrder, Scale
 from brierbook.formats.tables import limits
 from brierbook.formats.tables.dictionary import Dictionary
-from brierbook.model.columns import Ints
+from brierbook.model.columns import Ints, Labels
 from brierbook.model.intake import Note
 from brierbook.model.parallel import in_parallel
 
@@ -33,8 +36,31 @@ class Table:
     in_book: bool = False
     sheet: str | None = None
     delimiter: str | None = None
+    cut_at: int | None = None
+    """The column in which a text file stops, if its last row is unfinished."""
+    in_bundle: bool = False
+    """It was found in a folder or a zip, and not named."""
+    document: str | None = None
+    about: Mapping[str, str] = field(default_factory=dict)
+    """The JSON document that held it, and that document's own plain fields."""
+
+    # The rest is known only of a table that was made from an export or a layout.
+    format: str = "table"
+    roles: Mapping[str, list[str]] | None = None
+    origins: Mapping[str, str] = field(default_factory=dict)
+    """By role: the input's columns that it was made from."""
+    files: Labels | None = None
+    """Each row's file, if it joins several."""
+    scale: Scale | None = None
+    date_order: DateOrder | None = None
+    zone: tzinfo | None = None
+
+    @property
+    def file(self) -> str:
+        return self.document or self.name
 
 
+@lru_cache(maxsize=4096)
 def spelt(header: str) -> str:
     """Reduce a column's name to its letters and digits.
 
@@ -45,6 +71,7 @@ def spelt(header: str) -> str:
     return re.sub(r"[\W_]", "", letters) or letters.strip()
 
 
+@lru_cache(maxsize=4096)
 def plain(header: str) -> str:
     """Do as `spelt`, leaving out what is in brackets, such as a unit."""
     return spelt(re.sub(r"\(.*?\)|\[.*?\]", "", header[:200])) or spelt(header)
@@ -77,7 +104,9 @@ def column_names(header: Sequence[object], source: str) -> list[str]:
     return list(names)
 
 
-def assemble(name: str, pieces: Iterable[tuple[pl.DataFrame, Ints]]) -> Table:
+def assemble(
+    name: str, pieces: Iterable[tuple[pl.DataFrame, Ints]], *, coded: bool = True
+) -> Table:
     """Join pieces of a table, each with its lines, leaving out the rows that are blank."""
     frames: list[pl.DataFrame] = []
     lines: list[Ints] = []
@@ -90,7 +119,7 @@ def assemble(name: str, pieces: Iterable[tuple[pl.DataFrame, Ints]]) -> Table:
         if (sizes > limits.CELL_BYTES).any():
             where = f"a cell on line {lines[-1][sizes.arg_max() or 0]}"
             raise limits.too_large(name, where, limits.CELL_BYTES, "bytes")
-        if not frames and column.hash().n_unique() <= len(column) * _MOST_DISTINCT:
+        if coded and not frames and column.hash().n_unique() <= len(column) * _MOST_DISTINCT:
             dictionaries[column.name] = Dictionary()
         return dictionaries[column.name].encode(column) if column.name in dictionaries else column
 
@@ -99,7 +128,7 @@ def assemble(name: str, pieces: Iterable[tuple[pl.DataFrame, Ints]]) -> Table:
             filled = np.delete(np.arange(piece.height), blank)
             piece, piece_lines = piece[filled], piece_lines[filled]
         lines.append(piece_lines)
-        frames.append(pl.DataFrame(in_parallel(stored, piece)))
+        frames.append(pl.DataFrame(in_parallel(stored, piece) if coded else [*map(stored, piece)]))
     return Table(name, pl.concat(frames, rechunk=False), np.concatenate(lines, dtype=np.int32))
 
 
@@ -111,6 +140,8 @@ def _blank_rows(piece: pl.DataFrame) -> Ints:
     suspect = (first < "!").fill_null(True) if first.dtype == pl.String else first.is_null()
     rows = suspect.arg_true().to_numpy().astype(np.int64)
     for column in piece:
+        if len(rows) == 0:
+            break
         cells = column.gather(rows).cast(pl.String)
         rows = rows[(cells.str.strip_chars() == "").fill_null(True).to_numpy()]
     return rows

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 
 # A report is for reading. Past these sizes it says what it left out, and JSON has the rest.
 _CHARTED, _PORTRAYED, _LISTED, _GROUPS, _QUESTIONS = 40, 12, 1_000, 50, 3
+_SOURCES, _UNFOLDED = 4, 50
+# Without these notes, the finding itself would mislead.
+_BESIDE_THE_FINDING = ("prices", "crowd", "clusters")
 _USUAL_BOARDS: tuple[BoardName, ...] = ("peer", "baseline", "tournament")
 
 
@@ -63,7 +66,9 @@ def report_html(
         confidence=confidence(rulebook),
         rule=sentences.RULES[scores.rules.rule],
         version=version("brierbook"),
-        sources=list(dict.fromkeys(PurePath(source.partition(" [")[0]).name for source in sources)),
+        sources=_named(sources),
+        warnings=[note.text for note in scores.notes if note.code in _BESIDE_THE_FINDING],
+        unfolded=_UNFOLDED,
         several=several,
         asked_boards=[_timed(board, rulebook) for board in scores.boards if board.standings],
         other_boards=[_timed(board, rulebook) for board in others if board.standings],
@@ -85,6 +90,11 @@ def report_html(
         groups_left_out=max(len(scores.groups) - _GROUPS, 0),
         skipped=_skipped(scores.rows.skipped),
     )
+
+
+def _named(sources: Sequence[str]) -> list[str]:
+    names = list(dict.fromkeys(PurePath(source.partition(" [")[0]).name for source in sources))
+    return names if len(names) <= _SOURCES else [names[0], f"{len(names) - 1:,} more files"]
 
 
 def _brier(cards: Sequence[Scorecard], rulebook: Rulebook) -> Ranking:

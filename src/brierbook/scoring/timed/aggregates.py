@@ -73,14 +73,8 @@ def with_consensus(
                 if name == "domain"
             },
         )
-        forecasts = forecasts.followed_by(added)
-    more = len(forecasts) - len(book.forecasts)
-    return replace(
-        selection,
-        book=replace(book, forecasts=forecasts),
-        existing=np.append(selection.existing, np.ones(more, np.bool_)),
-        late=np.append(selection.late, np.zeros(more, np.bool_)),
-    )
+        selection = selection.followed_by(added)
+    return selection
 
 
 def relative_scores(timelines: Timelines, rulebook: Rulebook) -> RelativeScores:
@@ -155,5 +149,6 @@ def _as_forecasts(book: Book, found: Sequence[Consensus], name: str) -> Forecast
         quantiles=Ragged.empty(size),
         in_pool=constant(False, size),
         opted_out=constant(False, size),
+        is_price=constant(False, size),
         attributes={},
     )
