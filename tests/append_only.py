@@ -17,7 +17,7 @@ REFUSED = [
 ]
 REFUSED_BY_SQLITE = [
     "INSERT OR REPLACE INTO entries VALUES (5, '{}', '{}')",
-    "REPLACE INTO texts VALUES (4, 'title', '', 'something else')",
+    "REPLACE INTO texts SELECT position, field, salt, 'something else' FROM texts",
 ]
 REFUSED_BY_POSTGRES = ["TRUNCATE entries", "TRUNCATE texts"]
 

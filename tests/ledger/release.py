@@ -1,0 +1,24 @@
+"""Write the fixture of the present format: a synthetic ledger, its export and a receipt."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from brierbook import Ledger
+from brierbook.ledger.formats import FORMAT
+from tests import stand_ins
+from tests.ledgers import Clock, fill
+
+if __name__ == "__main__":
+    folder, clock = Path(__file__).parent / f"format-{FORMAT}", Clock()
+    folder.mkdir()
+    with (
+        TemporaryDirectory() as scratch,
+        stand_ins.authority(Path(scratch)) as authority,
+        Ledger.create(folder / "ledger.db", timezone="UTC", clock=clock) as ledger,
+    ):
+        fill(ledger, clock).stamp(authority=authority.url)
+        ledger.export(folder / "export")
+        (folder / "receipt.json").write_text(json.dumps(ledger.receipt("ship"), indent=1))
+        ledger.freeze("first", Path(scratch) / "first")
+        ledger.rebuild()
