@@ -213,5 +213,5 @@ def test_an_import_is_all_or_nothing(sqlite, clock):
     )
 )
 def test_a_ledger_tells_names_apart_as_the_reading_of_a_table_does(names):
-    codes = merged(distinct(pl.Series(names)), "forecaster")[0].codes
+    codes = merged(distinct(pl.Series(names)), "forecaster", (), int)[0].codes
     assert (codes[0] == codes[1]) == (handle("name", names[0]) == handle("name", names[1]))

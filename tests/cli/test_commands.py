@@ -156,9 +156,9 @@ def test_a_terminal_shows_progress(example):
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [
-        (["--help"], {"numpy", "polars"}),
+        (["--help"], {"numpy", "polars", "sqlalchemy", "cryptography"}),
         (["score", "--help"], {"numpy"}),
-        (["score", "{}"], {"altair", "jinja2", "pandas", "fastexcel"}),
+        (["score", "{}"], {"altair", "jinja2", "pandas", "fastexcel", "sqlalchemy"}),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(process, example, arguments, unwanted):
