@@ -1,6 +1,7 @@
 """What can go wrong. Each error has a stable `code` and a message that says what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import ClassVar
 
 
@@ -8,6 +9,18 @@ class BrierbookError(Exception):
     """The base of every error that Brierbook raises on purpose."""
 
     code: ClassVar[str] = "error"
+    field: str | None = None
+    """The input that is at fault, if it is one."""
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """Lay the errors of a block at one input, so that a form can show them beside it."""
+    try:
+        yield
+    except BrierbookError as error:
+        error.field = field
+        raise
 
 
 class UnreadableError(BrierbookError):
@@ -86,6 +99,23 @@ class ClosedError(BrierbookError):
     """The question takes no forecasts now."""
 
     code = "question_closed"
+
+
+class ForbiddenError(BrierbookError):
+    """It takes a role that this person lacks, or another person."""
+
+    code = "forbidden"
+
+
+class TooOftenError(BrierbookError):
+    """A limit on attempts or on writes was reached."""
+
+    code = "too_often"
+
+    def __init__(self, what: str, seconds: int) -> None:
+        wait = f"{seconds} seconds" if seconds < 120 else f"{seconds // 60} minutes"
+        super().__init__(f"There were too many {what}. Try again in {wait}.")
+        self.seconds = seconds
 
 
 class NotALedgerError(BrierbookError):

@@ -229,7 +229,7 @@ def test_scores_are_compared_to_nine_places(export):
 
 def test_another_scorer_is_not_called_tampering(export, monkeypatch):
     monkeypatch.setattr(scoring, "VERSION", scoring.VERSION + 1)
-    assert statuses(brierbook.verify(export), "scores") == ["passed"]
+    assert statuses(brierbook.verify(export), "scores") == ["unchecked"]
     edit(export / "scores.json", '"value": 0.24', '"value": 0.14')
     found = brierbook.verify(export)
     assert (found.ok, statuses(found, "scores")) == (True, ["unchecked"])
@@ -275,7 +275,10 @@ def test_a_release_is_logged_with_the_hash_of_each_file(ledger, tmp_path):
     ledger.freeze("v1", out := tmp_path / "v1")
     files = [p for p in out.rglob("*") if p.is_file() and p.name != "SHA256SUMS"]
     digests = {str(p.relative_to(out)): sha256(p.read_bytes()).hexdigest() for p in files}
-    assert ledger.log(last=1)[0].value == {"name": "v1", "entries": 5, "files": digests}
+    [logged] = ledger.log(last=1)
+    assert logged.value == {"name": "v1", "entries": 5}
+    lines = logged.texts["private.sums"].splitlines()
+    assert {line[66:]: line[:64] for line in lines} == digests
     assert statuses(brierbook.verify(out), "release") == ["passed"]
     for again in (lambda: ledger.freeze("v1", tmp_path / "other"), lambda: ledger.export(out)):
         with pytest.raises(BrierbookError, match="release"):

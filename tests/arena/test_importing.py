@@ -109,7 +109,7 @@ def test_rows_without_a_question_can_be_added_to_and_resolved(ledger, file):
     [
         ("A,q,0.2,2030-01-01,", "A,q,0.9,2030-01-01,yes", "another forecast for the same moment"),
         ("A,q,0.2,,yes", "A,q,0.9,,yes", "has its outcome"),
-        ("A,q,0.2,,", "B,q,0.9,2030-01-01,", "only some have a time"),
+        ("A,q,0.2,,", "B,q,0.9,2030-01-01,", "would have a time"),
     ],
 )
 def test_an_edited_table_cannot_rewrite_a_forecast(ledger, file, first, second, reason):

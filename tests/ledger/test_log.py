@@ -61,7 +61,7 @@ def test_an_edit_is_not_signed_by_the_next_entry(place, new_ledger):
     ledger.predict("Will we ship by Friday? 70%", slug="ship")
     with connected(location) as connection:
         drop_trigger(connection, "entries_update")
-        connection.execute("UPDATE entries SET leaf = replace(leaf, '2031-03-03', '2031-03-01')")
+        connection.execute("UPDATE entries SET leaf = replace(leaf, '2031-03-03', '2031-03-04')")
     ledger.forecast("ship", 0.5)
     assert "root that was signed" in failures(ledger.verify())["entries"]
     with pytest.raises(BrierbookError, match="not the ones that were signed"):
@@ -101,7 +101,9 @@ def test_a_new_kind_of_entry_needs_no_change_to_the_log(place, new_ledger, clock
     def project(writer, entries):
         writer.insert(cheers, [(entry.texts["word"],) for entry in entries])
 
-    store = Store(database_at(location), [*KINDS, Kind("cheer", project, version=2)], clock)
+    store = Store(
+        database_at(location), [*KINDS, Kind("cheer", project, {"agent_version"}, version=2)], clock
+    )
     with recording(store) as writer:
         cheers.create(writer.connection)
         writer.add(Draft("cheer", {"loudness": 3}, {"agent_version": 2}, {"word": "hooray"}))

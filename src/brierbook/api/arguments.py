@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, tzinfo
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypedDict, get_args
+from typing import TYPE_CHECKING, Any, Required, TypedDict, get_args
 
 from brierbook.formats.options import DateOrder, Decimal, ReadOptions, RightMeans, Scale
 from brierbook.model.lookup import check_choice
+from brierbook.model.records import QuestionType
 from brierbook.rules.rulebook import Method, Missing, Rule
 
 if TYPE_CHECKING:
@@ -57,7 +58,33 @@ class Options(InputOptions, CountingOptions, total=False):
     """The keywords that `score` and `compare` share."""
 
 
-def check_keywords(options: Mapping[str, Any], allowed: type) -> None:
+class QuestionOptions(TypedDict, total=False):
+    closes: Required[str | date]
+    opens: str | date | None
+    slug: str | None
+    criteria: str | None
+    source: str | None
+    domain: str | None
+    cluster: str | None
+    weight: float
+    blind: bool
+    hidden_until: str | date | None
+    private: bool
+    tournament: int | None
+    round: str | None
+    options: Sequence[str]
+    type: QuestionType | None
+    range_min: float | str | date | None
+    range_max: float | str | date | None
+    zero_point: float | None
+    open_lower: bool
+    open_upper: bool
+    buckets: int | None
+
+
+def check_keywords(options: Mapping[str, Any], allowed: Any) -> None:
+    if absent := sorted(allowed.__required_keys__ - options.keys()):
+        raise TypeError(f"missing keyword argument {absent[0]!r}")
     if unknown := sorted(options.keys() - allowed.__annotations__.keys()):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     for name, choices in _CHOICES.items():

@@ -7,6 +7,7 @@ from brierbook.api.moving import Moving
 from brierbook.api.proving import Proving
 from brierbook.api.reading import Reading
 from brierbook.api.recording import Recording
+from brierbook.api.resolving import Resolving
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.forecasters import ME
 from brierbook.arena.founding import intentions
@@ -15,7 +16,7 @@ from brierbook.ledger.store import Clock, Store, real_clock
 from brierbook.model.instants import read_zone
 
 
-class Ledger(Recording, Reading, Moving, Proving):
+class Ledger(Recording, Resolving, Reading, Moving, Proving):
     """A record of forecasts that cannot be quietly rewritten. It acts as the ledger's owner.
 
     `location` is a path or a postgresql:// URL: by default `BRIERBOOK_LEDGER`, or else the personal

@@ -4,19 +4,20 @@ import os
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Unpack, get_args
 
 from brierbook.api import arguments
 from brierbook.api.arguments import InputOptions
 from brierbook.api.session import Session
+from brierbook.arena import proposals, retractions, tournaments
 from brierbook.arena.founding import key_of
-from brierbook.arena.retractions import retract
 from brierbook.arena.wording import checked_name
 from brierbook.errors import UsageError
 from brierbook.ledger import formats
 from brierbook.ledger.erasure import HOLDING_TEXT
 from brierbook.ledger.locations import Location, database_at
-from brierbook.model.records import Event, Imported, Saved
+from brierbook.model.lookup import check_choice
+from brierbook.model.records import AccountKind, Event, Imported, Saved
 
 if TYPE_CHECKING:
     from brierbook.formats.tables.loading import Data
@@ -30,16 +31,20 @@ class Moving(Session):
         dry_run: bool = False,
         accept_changes: bool = False,
         private: bool = False,
+        population: AccountKind = "unstated",
+        tournament: int | None = None,
         **options: Unpack[InputOptions],
     ) -> Imported:
         """Add what is new in anything that `score` reads, all or nothing, or take over an export.
 
         An outcome that differs from the ledger's is reported, and with `accept_changes` corrected.
+        `population` is that of the forecasters who are new.
         """
-        from brierbook.arena.importing.batch import bring_in
+        from brierbook.arena.importing.batch import Manner, bring_in
         from brierbook.formats.reader import read_book
 
         arguments.check_keywords(options, InputOptions)
+        check_choice("population", population, get_args(AccountKind))
         progress, strict = arguments.progress_of(options), options.get("strict", False)
         if folder := _export_in(data):
             from brierbook.archive.restore import restore
@@ -55,14 +60,14 @@ class Moving(Session):
         reading = read_book(data, options.get("questions"), how, strict=strict)
         progress(f"Recording {len(reading.book.forecasts):,} forecasts")
         with self._recording(dry_run=dry_run) as writer:
-            found = bring_in(
-                writer,
-                reading,
-                zone=zone,
+            manner = Manner(
                 private=private,
                 strict=strict,
                 accept_changes=accept_changes,
+                kind=population,
+                tournament=tournaments.find(self._gate(writer), tournament) if tournament else None,
             )
+            found = bring_in(writer, reading, zone, manner)
             if found.position is None:
                 writer.connection.rollback()
         return replace(found, position=None, dry_run=True) if dry_run else found
@@ -70,7 +75,10 @@ class Moving(Session):
     def retract(self, position: int, *, reason: str | None = None) -> Event:
         """Take back the import at a position. Its entries stay in the log, and stop counting."""
         with self._recording() as writer:
-            return self._event(writer, retract(writer, position, reason=reason))
+            draft = retractions.retract(writer, position, reason)
+            if retractions.takes_outcomes(writer, position):
+                return self._event(writer, proposals.submit(writer, [draft])[0])
+            return self._event(writer, writer.add(draft))
 
     def export(self, folder: str | PathLike[str], *, public: bool = False) -> Saved:
         """Write everything but the signing key or, if `public`, what anyone may see."""

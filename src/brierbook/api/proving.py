@@ -64,12 +64,14 @@ class Proving(Session):
             position = None if of is None else self._position(view, of)
             is_number = isinstance(of, Event) or (isinstance(of, str | int) and states.numbered(of))
             if position is not None and (forecaster or not is_number):
-                who = forecasters.find(view, forecaster)
-                position = forecasts.latest(view, Cut.of(view), who, position).get(position)
+                who = forecasters.find(view, forecaster) if forecaster else self._actor or 0
+                position = forecasts.latest(view, Cut.of(view), who, [position]).get(position)
                 if position is None:
                     whose = f"{forecaster} has" if forecaster else "You have"
                     raise NotFoundError(f"{whose} made no forecast on that question.")
-            return receipts.receipt(view, position, None if since is None else _checkpoint(since))
+            return receipts.receipt(
+                self._gate(view), position, None if since is None else _checkpoint(since)
+            )
 
     def stamp(
         self,

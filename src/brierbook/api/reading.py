@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any, Unpack, get_args
 from brierbook.api import arguments
 from brierbook.api.arguments import CountingOptions
 from brierbook.api.session import QuestionName, Session, When
-from brierbook.arena import finals, history, rulebooks
+from brierbook.arena import finals, history, roles, rulebooks
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.cuts import Cut
+from brierbook.arena.scopes import Scope
+from brierbook.arena.values import Mark
 from brierbook.arena.wording import checked_name
-from brierbook.errors import ConflictError, NotFoundError, UsageError
+from brierbook.errors import NotFoundError, UsageError
 from brierbook.ledger.view import View
 from brierbook.model.figures import BoardName
-from brierbook.model.instants import SECOND, instant
+from brierbook.model.instants import DAY, SECOND, instant
 from brierbook.model.records import Event, Question
 from brierbook.model.wording import quote
 from brierbook.rules.loading import load_rulebook
@@ -24,8 +26,6 @@ from brierbook.rules.writing import as_toml
 if TYPE_CHECKING:
     from brierbook.reports.job import Job
     from brierbook.reports.results import Comparison, Scores
-
-_DAY = 86_400 * SECOND
 
 
 class Reading(Session):
@@ -47,7 +47,7 @@ class Reading(Session):
             found = history.questions(self._gate(view), Cut.of(view))
             closes = [(instant(q.closes_at), q) for q in found if q.closes_at and not q.outcome]
         return [
-            q for at, q in sorted(closes, key=lambda pair: pair[0]) if at <= view.now + days * _DAY
+            q for at, q in sorted(closes, key=lambda pair: pair[0]) if at <= view.now + days * DAY
         ]
 
     def show(
@@ -101,7 +101,7 @@ class Reading(Session):
         with self._store.reading() as view:
             job = self._job(view, options, position, witnessed, final, by=by, consensus=consensus)
             if final is not None and not wanted:
-                wanted = list(finals.find(view, Cut.of(view, position), final).boards)
+                wanted = list(finals.find(self._gate(view), Cut.of(view, position), final).boards)
         return job.scores(reference=reference, boards=wanted, details=details)
 
     def compare(
@@ -137,10 +137,11 @@ class Reading(Session):
         options |= {"due_only": bool(due_only), "witnessed": bool(witnessed)}
         arguments.check_keywords({"rule": rule}, CountingOptions)
         with self._recording() as writer:
-            cut, chosen = Cut.of(writer), {key: item for key, item in options.items() if item}
-            if earlier := finals.look_up(writer, cut, name):
-                if not finals.amendments(writer, cut, earlier):
-                    raise ConflictError(f"{quote(name)} is final. Only a correction reopens it.")
+            roles.require(writer, "admin")
+            if name.startswith(finals.TOURNAMENT):
+                raise UsageError(f"Names that begin with {quote(finals.TOURNAMENT)} are taken.")
+            chosen = {key: item for key, item in options.items() if item}
+            if earlier := finals.require_not_final(self._gate(writer), name):
                 chosen = chosen or earlier.options
             finals.finalise(writer, name, chosen)
             # Scoring before the commit keeps a board that cannot be scored out of the log.
@@ -168,10 +169,9 @@ class Reading(Session):
         with loading_libraries():
             if final is None:
                 rulebook = load_rulebook(rules) if rules else None
-                return ledger_jobs.job_at(
-                    gate, cut, request, rulebook=rulebook, witnessed=witnessed
-                )
+                scope = Scope(without=Mark.CLAIMED if witnessed else Mark.NONE)
+                return ledger_jobs.job_at(gate, cut, request, scope, rulebook)
             fixed = options.keys() - {"as_of", "timezone", "progress"}
             if witnessed or any(options.get(name) for name in fixed):
                 raise UsageError("A finalised board keeps the rules and the period that it had.")
-            return ledger_jobs.final_job(gate, cut, finals.find(view, cut, final), request)
+            return ledger_jobs.final_job(gate, cut, finals.find(gate, cut, final), request)

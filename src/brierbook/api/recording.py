@@ -1,67 +1,44 @@
 """The methods of a `Ledger` that add to it. Each returns once its entry is on the disk."""
 
-from collections.abc import Collection, Mapping, Sequence
-from datetime import date
+from collections.abc import Collection, Mapping
 from os import PathLike
-from typing import Any
+from typing import Any, Unpack
 
+from brierbook.api.arguments import QuestionOptions, check_keywords
 from brierbook.api.session import QuestionName, Session, When
-from brierbook.arena import answers, erasing, forecasters, forecasts, outcomes, questions, rulebooks
+from brierbook.arena import (
+    answers,
+    erasing,
+    forecasters,
+    forecasts,
+    questions,
+    roles,
+    rulebooks,
+    tournaments,
+)
 from brierbook.arena.answers import Said
 from brierbook.arena.cuts import Cut
-from brierbook.arena.states import State
-from brierbook.arena.wording import wordings
-from brierbook.errors import BrierbookError, StorageError, UsageError
+from brierbook.arena.states import options_of
+from brierbook.errors import BrierbookError, StorageError, UsageError, about
 from brierbook.formats.typed.predictions import read_prediction
 from brierbook.ledger.erasure import HOLDING_TEXT
-from brierbook.ledger.view import View
-from brierbook.model.instants import in_words, moment
-from brierbook.model.records import Event, Question, QuestionType
+from brierbook.ledger.writer import Writer
+from brierbook.model.instants import moment
+from brierbook.model.records import Event, Question
 from brierbook.rules.loading import amended, load_rulebook
+
+_SHAPE = ("type", "range_min", "range_max", "zero_point", "open_lower", "open_upper", "buckets")
 
 
 class Recording(Session):
-    def ask(
-        self,
-        title: str,
-        *,
-        closes: When,
-        slug: str | None = None,
-        criteria: str | None = None,
-        source: str | None = None,
-        domain: str | None = None,
-        cluster: str | None = None,
-        weight: float = 1,
-        blind: bool = False,
-        private: bool = False,
-        options: Sequence[str] = (),
-        type: QuestionType | None = None,  # noqa: A002 (as the column is named)
-        range_min: float | str | date | None = None,
-        range_max: float | str | date | None = None,
-        zero_point: float | None = None,
-        open_lower: bool = False,
-        open_upper: bool = False,
-        buckets: int | None = None,
-    ) -> Question:
-        """Ask a question, which opens at once. `options` make it a choice, and a range numeric."""
-        terms = {"type": type, "range_min": range_min, "range_max": range_max, "buckets": buckets}
-        terms |= {"zero_point": zero_point, "open_lower": open_lower, "open_upper": open_upper}
-        shape = answers.read_shape(terms, options, self.timezone)
+    def ask(self, title: str, **terms: Unpack[QuestionOptions]) -> Question:
+        """Ask a question, which `closes` at a time or at the end of a day.
+
+        It opens at once unless it `opens` later. `options` make it a choice, and `range_min` and
+        `range_max` numeric. The other keywords are the flags of the command.
+        """
         with self._recording() as writer:
-            position = questions.ask(
-                writer,
-                title,
-                shape,
-                closes_at=self._time(writer, closes, "--closes", "future"),
-                zone=self._zone(writer),
-                slug=slug,
-                texts={"criteria": criteria, "source": source, "domain": domain},
-                cluster=cluster,
-                weight=weight,
-                blind=bool(blind),
-                private=bool(private),
-            )
-            return self._question(writer, position)
+            return self._question(writer, self._ask(writer, title, terms))
 
     def predict(
         self,
@@ -88,7 +65,7 @@ class Recording(Session):
                 writer,
                 said.title,
                 questions.Shape(),
-                closes_at=self._time(writer, closes, "--closes", "future"),
+                questions.Schedule(self._time(writer, closes, "--closes", "future")),
                 zone=zone,
                 slug=slug,
                 texts={"domain": domain},
@@ -96,16 +73,15 @@ class Recording(Session):
             )
             state = self._find(writer, position)
             value = answers.read_forecast(state, (), said.probability, zone)
-            forecasts.forecast(
-                writer, state, forecasters.OWNER, value, reasoning=reasoning, zone=zone
-            )
+            who = self._whose(writer, None)
+            forecasts.forecast(writer, state, who, value, reasoning=reasoning, zone=zone)
             return self._question(writer, position)
 
     def revise(
         self,
         question: QuestionName,
         *,
-        reason: str,
+        reason: str | None = None,
         title: str | None = None,
         criteria: str | None = None,
         source: str | None = None,
@@ -129,74 +105,33 @@ class Recording(Session):
         *,
         forecaster: str | None = None,
         reasoning: str | None = None,
+        assisted: bool = False,
+        opt_out: bool = False,
     ) -> Event:
         """Make or revise a forecast: the owner's, or one entered for another `forecaster`.
 
         It is a probability, a dict or list of one for each option, a dict of quantiles, a CDF, or
-        words such as "80% between 10 and 40".
+        words such as "80% between 10 and 40". `assisted` declares help with the research, and
+        `opt_out` on a first forecast keeps the question out of the Peer average.
         """
         with self._recording() as writer:
             state, zone = self._find(writer, question), self._zone(writer)
             forecasts.require_open(writer, state, zone)
-            value = answers.read_forecast(state, _options(writer, state), forecast, zone)
-            who = forecasters.enrol(writer, forecaster)
+            with about("forecast"):
+                value = answers.read_forecast(state, options_of(writer, state), forecast, zone)
+            value |= {
+                name: True for name, on in (("assisted", assisted), ("opted_out", opt_out)) if on
+            }
+            who = self._whose(writer, forecaster, enrol=True)
             position = forecasts.forecast(writer, state, who, value, reasoning=reasoning, zone=zone)
             return self._event(writer, position)
 
     def withdraw(self, question: QuestionName, *, forecaster: str | None = None) -> Event:
         """Stop a forecast from standing. It still counts for the time that it stood."""
         with self._recording() as writer:
-            state, who = self._find(writer, question), forecasters.find(writer, forecaster)
+            state, who = self._find(writer, question), self._whose(writer, forecaster)
             return self._event(
                 writer, forecasts.withdraw(writer, state, who, zone=self._zone(writer))
-            )
-
-    def resolve(
-        self,
-        question: QuestionName,
-        outcome: str | float | date,
-        *,
-        known_at: When | None = None,
-        evidence: str | None = None,
-    ) -> Event:
-        """Record an outcome. Forecasts made after `known_at`, which is now by default, are late."""
-        with self._recording() as writer:
-            state = self._find(writer, question)
-            value = answers.read_result(state, _options(writer, state), outcome, self._zone(writer))
-            at = self._known_at(writer, known_at)
-            return self._event(
-                writer, outcomes.resolve(writer, state, value, known_at=at, evidence=evidence)
-            )
-
-    def correct(
-        self,
-        question: QuestionName,
-        outcome: str | float | date,
-        *,
-        known_at: When | None = None,
-        reason: str | None = None,
-    ) -> Event:
-        """Put another outcome in the place of the present one. Both stay in the history."""
-        with self._recording() as writer:
-            state = self._find(writer, question)
-            value = answers.read_result(state, _options(writer, state), outcome, self._zone(writer))
-            at = self._known_at(writer, known_at)
-            return self._event(
-                writer, outcomes.correct(writer, state, value, known_at=at, reason=reason)
-            )
-
-    def reopen(self, question: QuestionName, *, reason: str | None = None) -> Event:
-        """Lift an outcome or an annulment. Until its close, the question takes forecasts again."""
-        with self._recording() as writer:
-            return self._event(
-                writer, outcomes.reopen(writer, self._find(writer, question), reason=reason)
-            )
-
-    def annul(self, question: QuestionName, *, reason: str | None = None) -> Event:
-        """Take a question out of every score."""
-        with self._recording() as writer:
-            return self._event(
-                writer, outcomes.annul(writer, self._find(writer, question), reason=reason)
             )
 
     def change_rules(
@@ -249,16 +184,45 @@ class Recording(Session):
             ) from error
         return events
 
-    def _known_at(self, view: View, when: When | None) -> int | None:
-        if when is None:
-            return None
-        at, zone = self._time(view, when, "--known-at", "past"), self._zone(view)
-        if moment(at, zone).date() > moment(view.now, zone).date():
-            raise UsageError(f"--known-at {in_words(at, zone)} is in the future.")
-        return min(at, view.now)
+    def _whose(self, writer: Writer, name: str | None, *, enrol: bool = False) -> int:
+        if name is None and self._actor:
+            return self._actor
+        roles.require(writer, "admin")
+        return (
+            forecasters.enrol(writer, name)
+            if name is not None and enrol
+            else forecasters.find(writer, name)
+        )
 
-
-def _options(view: View, state: State) -> Sequence[str]:
-    if not state.options:
-        return ()
-    return wordings(view, Cut.of(view), [state.position])[state.position].options(state.options)
+    def _ask(self, writer: Writer, title: str, terms: QuestionOptions) -> int:
+        check_keywords(terms, QuestionOptions)
+        given: Mapping[str, Any] = terms
+        zone, opens, hidden = self._zone(writer), terms.get("opens"), terms.get("hidden_until")
+        at = terms.get("tournament")
+        tournament = None if at is None else tournaments.find(self._gate(writer), at)
+        with about("options" if terms.get("options") else "range"):
+            shape = answers.read_shape(
+                {n: given.get(n) for n in _SHAPE}, terms.get("options", ()), zone
+            )
+        schedule = questions.Schedule(
+            self._time(writer, terms["closes"], "--closes", "future"),
+            self._start(writer, opens, "--opens") if opens else None,
+            self._time(writer, hidden, "--hidden-until", "future") if hidden else None,
+            blind=bool(terms.get("blind") or (tournament and tournament.blind)),
+        )
+        position = questions.ask(
+            writer,
+            title,
+            shape,
+            schedule,
+            zone=zone,
+            slug=terms.get("slug"),
+            texts={name: given.get(name) for name in ("criteria", "source", "domain")},
+            cluster=terms.get("cluster"),
+            weight=terms.get("weight", 1),
+            private=bool(terms.get("private") or (tournament and tournament.private)),
+        )
+        if tournament:
+            asked = [self._find(writer, position)]
+            tournaments.add_questions(writer, tournament, asked, terms.get("round"))
+        return position

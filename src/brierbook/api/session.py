@@ -1,21 +1,22 @@
 """What each part of a `Ledger` stands on: its store, its zone, and how it reads names and times."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import date, tzinfo
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, time, tzinfo
 from typing import Literal, TypeAlias
 
-from brierbook.arena import history, states
+from brierbook.arena import forecasters, history, states
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import recording, settings_of
-from brierbook.errors import UsageError
+from brierbook.arena.viewers import gate_of
+from brierbook.errors import NotFoundError, UsageError, about
 from brierbook.formats.typed.moments import read_moment
-from brierbook.gate.gate import OWNER, PUBLIC, Gate
+from brierbook.gate.gate import OWNER, Gate
 from brierbook.ledger.store import Store
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
-from brierbook.model.instants import deadline, moment, read_zone
+from brierbook.model.instants import deadline, instant, moment, read_zone
 from brierbook.model.records import Event, Question
 
 QuestionName: TypeAlias = str | int | Question
@@ -27,6 +28,8 @@ When: TypeAlias = str | date
 class Session:
     _store: Store
     _chosen_zone: tzinfo | None
+    _actor: int | None = forecasters.OWNER
+    """Who is acting. `None` is a visitor, who can only read."""
 
     @property
     def timezone(self) -> tzinfo:
@@ -36,14 +39,14 @@ class Session:
 
     @contextmanager
     def _recording(self, *, dry_run: bool = False) -> Iterator[Writer]:
-        with recording(self._store, dry_run=dry_run) as writer:
+        with recording(self._store, self._actor, dry_run=dry_run) as writer:
             yield writer
 
     def _zone(self, view: View, given: str | tzinfo | None = None) -> tzinfo:
         return read_zone(given) if given else self._chosen_zone or settings_of(view).zone
 
     def _gate(self, view: View, *, public: bool = False) -> Gate:
-        return gate_for(view, PUBLIC if public else settings_of(view).owner)
+        return gate_of(view, None if public else self._actor)
 
     def _time(
         self,
@@ -54,8 +57,19 @@ class Session:
         zone: tzinfo | None = None,
     ) -> int:
         zone = zone or self._zone(view)
-        read = read_moment(when, now=moment(view.now), zone=zone, prefer=prefer, what=what)
-        return deadline(read, zone)
+        return deadline(self._read_time(view, when, what, prefer, zone), zone)
+
+    def _start(self, view: View, when: When, what: str) -> int:
+        """Read a time at which something begins: a date alone means the start of that day."""
+        zone = self._zone(view)
+        read = self._read_time(view, when, what, "future", zone)
+        return instant(read if isinstance(read, datetime) else datetime.combine(read, time(), zone))
+
+    def _read_time(
+        self, view: View, when: When, what: str, prefer: Literal["future", "past"], zone: tzinfo
+    ) -> date | datetime:
+        with about(what.removeprefix("--").replace("-", "_")):
+            return read_moment(when, now=moment(view.now), zone=zone, prefer=prefer, what=what)
 
     def _cut(
         self, view: View, position: int | None, as_of: When | None, zone: tzinfo | None = None
@@ -66,7 +80,14 @@ class Session:
     def _find(self, view: View, question: QuestionName) -> states.State:
         if not isinstance(question, QuestionName) or isinstance(question, bool):
             raise UsageError(f"Name a question by its slug, not by a {type(question).__name__}.")
-        return states.find(view, question.position if isinstance(question, Question) else question)
+        name = question.position if isinstance(question, Question) else question
+        if self._actor == forecasters.OWNER:
+            return states.find(view, name)
+        # Anyone else must not learn from the answer, or from a hint, what is private.
+        with suppress(NotFoundError):
+            if (found := states.find(view, name)).position not in self._gate(view).private:
+                return found
+        raise NotFoundError("There is no such question.")
 
     def _position(self, view: View, target: QuestionName | Event) -> int:
         """Find a question, or any entry by its position."""
@@ -78,7 +99,7 @@ class Session:
         )
 
     def _event(self, view: View, position: int) -> Event:
-        """Tell the owner what they have just recorded, even if it is hidden from now on."""
+        """Tell the actor what they have just recorded, even if it is hidden from now on."""
         return history.events(gate_for(view, OWNER), Cut.of(view), [position])[0]
 
     def _question(self, view: View, position: int) -> Question:

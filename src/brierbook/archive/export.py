@@ -27,20 +27,20 @@ from brierbook.reports.documents import as_json
 
 def export(store: Store, folder: Path, *, public: bool) -> Saved:
     """Export one state of the ledger. An earlier export in the folder is replaced."""
-    with _staging(folder) as stage, store.reading() as view:
+    with _staging(folder, public=public) as stage, store.reading() as view:
         return _write(gate_for(view, PUBLIC if public else OWNER), stage, folder)
 
 
 def freeze(store: Store, name: str, folder: Path, *, public: bool) -> Saved:
     """Export, and log the name of the release with the SHA-256 of each file."""
-    with _staging(folder) as stage:
+    with _staging(folder, public=public) as stage:
         with store.reading() as view:
             releases.require_unused(view, name)
             saved = _write(gate_for(view, PUBLIC if public else OWNER), stage, folder)
         files = layout.digests(stage)
-        (stage / layout.SUMS).write_bytes(layout.sums_text(files).encode())
+        (stage / layout.SUMS).write_bytes((sums := layout.sums_text(files)).encode())
         with recording(store) as writer:
-            releases.record(writer, name, saved.entries, files)
+            releases.record(writer, name, saved.entries, sums, public=public)
     return replace(saved, files=files)
 
 
@@ -72,16 +72,17 @@ def _write(gate: Gate, stage: Path, folder: Path) -> Saved:
         entries=view.size,
         root=view.checkpoint.root.hex(),
         key=str(key),
+        public=gate.viewer == PUBLIC,
         hidden=withheld["hidden"],
         private=withheld["private"],
     )
 
 
 @contextmanager
-def _staging(folder: Path) -> Iterator[Path]:
+def _staging(folder: Path, *, public: bool) -> Iterator[Path]:
     """Give a place to write, and move what is there into the folder only once all is written."""
     try:
-        _check_destination(folder)
+        _check_destination(folder, public=public)
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".exporting-", dir=folder) as stage:
             yield Path(stage)
@@ -97,11 +98,16 @@ def _staging(folder: Path) -> Iterator[Path]:
         ) from error
 
 
-def _check_destination(folder: Path) -> None:
+def _check_destination(folder: Path, *, public: bool) -> None:
     if (folder / layout.SUMS).exists():
         raise ConflictError(
             f"{folder} holds a release, which must not change. Name another folder."
         )
     is_earlier = all((folder / name).is_file() for name in (layout.ENTRIES, layout.MANIFEST))
+    if is_earlier and not public and layout.read_manifest(folder).public:
+        raise ConflictError(
+            f"{folder} holds a public export, and a complete one has what is private too. "
+            "Add --public, or name another folder."
+        )
     if not is_earlier and (taken := [name for name in layout.NAMES if (folder / name).exists()]):
         raise ConflictError(f"An export would overwrite {folder / taken[0]}. Name another folder.")

@@ -48,7 +48,7 @@ def readings_of(gate: Gate) -> Readings:
     rulebook = rulebooks.in_force(view, cut)
     found = extract(gate, cut, rulebook)
     request = Request(now=view.now / SECOND, zone=settings_of(view).zone)
-    boards = [finals.find(view, cut, name) for name in finals.names(view)]
+    boards = [finals.find(gate, cut, name) for name in finals.names(gate)]
     scores = _figures(job_of(gate, cut, found, rulebook, request).scores())
     scores["finalised"] = {
         final.name: _figures(final_job(gate, cut, final, request).scores(boards=final.boards))

@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,11 @@ from sqlalchemy import select
 from brierbook.archive import layout
 from brierbook.archive.audit import Audit, Trust
 from brierbook.archive.lines import read_json
+from brierbook.arena.forecasters import naming_entries
 from brierbook.arena.founding import keys_of
 from brierbook.arena.tables import revisions
-from brierbook.errors import NewerFormatError, ProofError, WrongEntryError
-from brierbook.gate.gate import PRIVATE_TEXT
+from brierbook.errors import NewerFormatError, NotFoundError, ProofError, WrongEntryError
+from brierbook.gate.gate import PRIVATE_TEXT, Gate
 from brierbook.ledger import stamps
 from brierbook.ledger.stamps import Anchor
 from brierbook.ledger.view import View
@@ -27,11 +29,14 @@ from brierbook.proofs.stamps import Stamp
 FORMAT = 1
 
 
-def receipt(view: View, position: int | None, since: Checkpoint | None) -> dict[str, Any]:
+def receipt(gate: Gate, position: int | None, since: Checkpoint | None) -> dict[str, Any]:
     """Prove an entry, and that the log has only grown `since` a checkpoint. Either may be `None`.
 
     The proof is against the earliest stamped checkpoint that will do, or else the latest one.
     """
+    view = gate.view
+    if position and (why := gate.withholds(view.entry(position), VALUE)):
+        raise NotFoundError(f"Entry {position:,} is {why}, so you cannot have its receipt.")
     entries = list(view.entries(_with_context(view, view.entry(position)))) if position else []
     if since and not _began_with(view, since):
         raise ProofError("The ledger does not begin with that checkpoint's entries.")
@@ -73,12 +78,27 @@ def verify_receipt(document: dict[str, Any], trust: Trust) -> Verification:
         with audit.checking("entries"):
             if entries := [_proven(item, checkpoint) for item in document["entries"]]:
                 audit.say("entries", "passed", _described(entries))
+            elif document["since"] is None:
+                raise ProofError("The receipt proves nothing: it has no entry and no history.")
         audit.signature(checkpoint, Key.read(document["key"]), {})
         with audit.checking("history"):
             _check_since(audit, checkpoint, document["since"])
         stamp = document["stamp"]
         audit.stamps([Anchor(checkpoint, _read_stamp(stamp))] if stamp else [], lambda _: True)
     return audit.result()
+
+
+def verify_in(view: View, document: dict[str, Any], trust: Trust) -> Verification:
+    """Check a receipt against a ledger: its key, and that the log still begins as it did then."""
+    audit = Audit(trust)
+    with audit.checking("history"), layout.blaming("The receipt"):
+        then, keys = Checkpoint.read(document["checkpoint"]), keys_of(view)
+        trust = replace(trust, key=next(filter(then.is_signed_by, keys), keys[-1]))
+        holds = then.origin == view.checkpoint.origin and _began_with(view, then)
+        audit.history(view.checkpoint, then, holds)
+    found = verify_receipt(document, trust)
+    checks = (*(c for c in found.checks if c.name != "history"), *audit.result().checks)
+    return replace(found, ok=found.ok and audit.ok, checks=checks)
 
 
 def _began_with(view: View, since: Checkpoint) -> bool:
@@ -91,7 +111,9 @@ def _with_context(view: View, entry: Entry) -> Collection[int]:
     revised = select(revisions.c.position).where(
         revisions.c.question == entry.ids.get("question", 0), revisions.c.position < entry.position
     )
-    return {entry.position, *about, *view.connection.scalars(revised)}
+    names = naming_entries(view, entry.ids["forecaster"]) if "forecaster" in entry.ids else []
+    earlier = (at for at in names if at < entry.position)
+    return {entry.position, *about, *earlier, *view.connection.scalars(revised)}
 
 
 def _proven(item: dict[str, Any], checkpoint: Checkpoint) -> Entry:
@@ -109,6 +131,9 @@ def _proven(item: dict[str, Any], checkpoint: Checkpoint) -> Entry:
 def _described(entries: list[Entry]) -> str:
     """Say what the first entry is, in the words of those that it refers to."""
     first, texts = entries[0], {entry.position: entry.texts for entry in entries}
+    for entry in sorted(entries[1:], key=lambda entry: entry.position):
+        if role := {"revision": "question", "renaming": "forecaster"}.get(entry.kind):
+            texts[entry.ids[role]] = texts.get(entry.ids[role], {}) | entry.texts
     question = texts.get(first.ids.get("question", 0), {})
     value = first.parts.get(VALUE, {})
     details = {
@@ -119,6 +144,8 @@ def _described(entries: list[Entry]) -> str:
     said = [f"of {value['probability']}"] if "probability" in value else []
     what = " ".join([first.kind, *said, *words])
     times = [f"recorded at {first.envelope['recorded_at']}"]
+    if VALUE not in first.parts:
+        times.append("with its value withheld")
     if first.envelope["timing"] == "claimed":
         times.append(f"claimed for {first.envelope.get('made_at', 'no stated time')}")
     if first.ids.get("forecaster") not in (None, first.envelope.get("recorded_by")):

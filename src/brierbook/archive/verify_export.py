@@ -82,18 +82,20 @@ def _check_scores(audit: Audit, folder: Path, readings: Readings, scorer: int) -
         stated = read_json((folder / layout.SCORES).read_bytes())
         differences = _differences(stated, readings.scores, "", loosely=scorer != scoring.VERSION)
         difference = next(differences, None)
-    if difference is None:
+    if scorer < 1 or (difference and scorer == scoring.VERSION):
+        why = difference or f"there was never a scorer {scorer}"
+        raise ProofError(f"The scores do not follow from the log: {why}.")
+    if scorer == scoring.VERSION:
         audit.say("scores", "passed", "The scores follow from the log, to nine places.")
-    elif scorer == scoring.VERSION:
-        raise ProofError(f"The scores do not follow from the log: {difference}.")
-    else:
-        audit.say(
-            "scores",
-            "unchecked",
-            f"The export says that scorer {scorer} made them, and this is scorer "
-            f"{scoring.VERSION}, which differs: {difference}. For this one's scores, import the "
-            "export and run `brierbook board`.",
-        )
+        return
+    found = f"differs: {difference}" if difference else "agrees with the figures that it has"
+    audit.say(
+        "scores",
+        "unchecked",
+        f"The export says that scorer {scorer} made them, which nobody signed. This is scorer "
+        f"{scoring.VERSION}, which {found}. For this one's scores, run `brierbook score` on the "
+        "plain tables.",
+    )
 
 
 def _differences(stated: Any, ours: Any, path: str, *, loosely: bool) -> Iterator[str]:
@@ -148,4 +150,6 @@ def _check_release(audit: Audit, folder: Path) -> None:
             raise ProofError(
                 f"{quote(min(odd).partition('  ')[2])} is not the file that was released"
             )
-        audit.say("release", "passed", f"Each file has the SHA-256 that {layout.SUMS} gives it.")
+        audit.say(
+            "release", "passed", f"Each file matches {layout.SUMS}, of which the ledger has a copy."
+        )

@@ -1,18 +1,19 @@
 """Build a book from a ledger, so that it is scored by the same path as a file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Table, and_, select
 
 from brierbook.arena import cells, tables
 from brierbook.arena.answers import TYPES
 from brierbook.arena.cuts import Cut
 from brierbook.arena.forecasters import names_of
+from brierbook.arena.scopes import EVERYTHING, Scope
 from brierbook.arena.states import State, states
 from brierbook.arena.values import Mark
 from brierbook.arena.wording import Wording, wordings
@@ -30,6 +31,7 @@ from brierbook.scoring.selection import why_late
 _COLUMNS = dict.fromkeys(["question", "forecaster", "made_at", "marks"], int) | {
     "probability": float
 }
+_FEW_QUESTIONS, _FEW_FORECASTERS = 1_000, 20
 _GROUPINGS = ("domain", "cluster", "source")
 
 
@@ -42,6 +44,8 @@ class Extract:
     wordings: Mapping[int, Wording]
     positions: Ints
     marks: Ints
+    people: Ints
+    """The id of each of the book's forecasters."""
     columns: tuple[str, ...]
     notes: tuple[Note, ...] = ()
     sources: tuple[str, ...] = ("the ledger",)
@@ -57,43 +61,28 @@ class Extract:
 
 
 def extract(
-    gate: Gate,
-    cut: Cut,
-    rulebook: Rulebook,
-    *,
-    keep: Sequence[str] = (),
-    witnessed: bool = False,
-    asked_by: int | None = None,
+    gate: Gate, cut: Cut, rulebook: Rulebook, scope: Scope = EVERYTHING, *, keep: Sequence[str] = ()
 ) -> Extract:
-    """Return what the gate's viewer may see of a cut.
-
-    `keep` names imported columns to group by. `witnessed` leaves out claimed forecasts, and
-    `asked_by` the questions after that position.
-    """
+    """Return what the gate's viewer may see of a cut. `keep` names imported columns to group by."""
     view = gate.view
-    asked = [
-        state
-        for state in states(view, cut)
-        if state.position not in gate.private and state.position <= (asked_by or cut.position)
-    ]
-    ids = np.array([state.position for state in asked], np.int64)
-    worded = wordings(view, cut, ids.tolist())
-    questions = _questions(view, asked, worded)
-
+    narrowed = _narrowing(tables.forecasts, scope)
     # Scoring holds back the forecasts made after an as-of time, and counts them.
-    kept = Cut(cut.position, None, cut.retracted).keeps(tables.forecasts)
-    rows = read_frame(view, tables.forecasts, _COLUMNS, kept)
-    shown = rows["question"].is_in(ids.tolist())
-    if hidden := gate.hidden("forecast"):
-        is_own = rows["forecaster"] == (gate.viewer.forecaster or 0)
-        shown &= is_own | ~rows["question"].is_in(list(hidden))
-    if witnessed:
-        shown &= rows["marks"] & int(Mark.CLAIMED) == 0
-    rows = rows if shown.all() else rows.filter(shown)
+    kept = and_(Cut(cut.position, None, cut.retracted).keeps(tables.forecasts), *narrowed)
+    rows = read_frame(view, tables.forecasts, _COLUMNS, kept, few=bool(narrowed))
+    rows = _visible(rows, gate, scope)
+
+    among: Collection[int] | None = scope.questions
+    if narrowed and among is None:
+        among = rows["question"].unique().to_list()
+    asked, worded = _asked(gate, cut, scope, among)
+    ids = np.array([state.position for state in asked], np.int64)
+    questions = _questions(view, asked, worded)
+    if not (shown := rows["question"].is_in(ids.tolist())).all():
+        rows = rows.filter(shown)
     positions, marks, who = (rows[name].to_numpy() for name in ("position", "marks", "forecaster"))
 
     question = _codes(ids, rows["question"].to_numpy())
-    people = np.flatnonzero(np.bincount(who))
+    people = rows["forecaster"].unique().sort().to_numpy()
     names = pl.Series(list(names_of(view, people.tolist()).values()), dtype=pl.String)
     headers = cells.headers(gate)
     attributes, listed = {}, {}
@@ -105,9 +94,11 @@ def extract(
         forecaster=Labels(_codes(people, who), names),
         question=question,
         made_at=_times(view, rows, question, len(ids)),
-        ends_at=_ends(view, cut, positions),
+        ends_at=_ends(
+            view, cut, positions, _narrowing(tables.withdrawals, Scope(questions=scope.questions))
+        ),
         probability=rows["probability"].to_numpy(),
-        **_lists(view, rows, questions.ranges, question, rulebook.numeric.density_floor),
+        **_lists(view, rows, kept, questions.ranges, question, rulebook.numeric.density_floor),
         in_pool=marks & Mark.OUT_OF_POOL == 0,
         opted_out=marks & Mark.OPTED_OUT != 0,
         is_price=marks & Mark.PRICE != 0,
@@ -115,7 +106,46 @@ def extract(
     )
     columns = tuple(dict.fromkeys([*attributes, *headers.values()]))
     book = Book(replace(questions, attributes=listed), forecasts)
-    return Extract(book, asked, worded, positions, marks, columns)
+    return Extract(book, asked, worded, positions, marks, people, columns)
+
+
+def _narrowing(table: Table, scope: Scope) -> list[ColumnElement[bool]]:
+    """Return what an index can find sooner than a pass over the whole table."""
+    if scope.questions is not None and len(scope.questions) <= _FEW_QUESTIONS:
+        return [table.c.question.in_(scope.questions)]
+    if scope.forecasters is not None and len(scope.forecasters) <= _FEW_FORECASTERS:
+        return [table.c.forecaster.in_(scope.forecasters)]
+    return []
+
+
+def _visible(rows: pl.DataFrame, gate: Gate, scope: Scope) -> pl.DataFrame:
+    who, marks, wanted = pl.col("forecaster"), pl.col("marks"), []
+    if hidden := gate.hidden("forecast"):
+        is_own = who == (gate.viewer.forecaster or 0)
+        wanted.append(is_own | ~pl.col("question").is_in(list(hidden)))
+    if scope.forecasters is not None:
+        wanted.append(who.is_in(list(scope.forecasters)))
+    if scope.barred:
+        wanted.append(~who.is_in(list(scope.barred)))
+    if scope.having | scope.without:
+        wanted.append((marks & int(scope.having | scope.without)) == int(scope.having))
+    return rows.filter(*wanted) if wanted else rows
+
+
+def _asked(
+    gate: Gate, cut: Cut, scope: Scope, among: Collection[int] | None
+) -> tuple[list[State], Mapping[int, Wording]]:
+    asked = [
+        state
+        for state in states(gate.view, cut, among)
+        if state.position not in gate.private
+        and state.position <= (scope.asked_by or cut.position)
+        and (scope.since is None or (state.known_at or state.closes_at or 0) >= scope.since)
+    ]
+    worded = wordings(gate.view, cut, [state.position for state in asked])
+    if scope.domain is not None:
+        worded = {at: w for at, w in worded.items() if w.texts.get("domain") == scope.domain}
+    return [state for state in asked if state.position in worded], worded
 
 
 def _questions(view: View, asked: Sequence[State], worded: Mapping[int, Wording]) -> Questions:
@@ -204,9 +234,11 @@ def _times(view: View, rows: pl.DataFrame, question: Ints, size: int) -> Floats:
     return made_at
 
 
-def _ends(view: View, cut: Cut, positions: Ints) -> Floats:
+def _ends(view: View, cut: Cut, positions: Ints, narrowed: Sequence[ColumnElement[bool]]) -> Floats:
     table = tables.withdrawals
-    found = read_frame(view, table, {"forecast": int, "ends_at": int}, cut.keeps(table))
+    found = read_frame(
+        view, table, {"forecast": int, "ends_at": int}, and_(cut.keeps(table), *narrowed), few=True
+    )
     found = found.filter(np.isin(found["forecast"], positions))
     if len(found) == 0:
         return constant(np.nan, len(positions))
@@ -216,12 +248,17 @@ def _ends(view: View, cut: Cut, positions: Ints) -> Floats:
 
 
 def _lists(
-    view: View, rows: pl.DataFrame, ranges: Ranges, question: Ints, floor: float
+    view: View,
+    rows: pl.DataFrame,
+    kept: ColumnElement[bool],
+    ranges: Ranges,
+    question: Ints,
+    floor: float,
 ) -> dict[str, Ragged]:
     distribution = levels = quantiles = Ragged.empty(len(rows))
     if len(listed := np.flatnonzero(rows["probability"].is_null())):
         table = tables.forecasts.c
-        packed = select(table.position, table.numbers).where(table.numbers.is_not(None))
+        packed = select(table.position, table.numbers).where(table.numbers.is_not(None), kept)
         by_position = dict(view.connection.execute(packed).all())
         blobs = [by_position[position] for position in rows["position"].gather(listed)]
         lengths = np.array([len(blob) // 8 for blob in blobs])

@@ -5,32 +5,46 @@ from collections.abc import Iterable
 from sqlalchemy import select
 
 from brierbook.arena import (
+    cohorts,
+    comments,
     finals,
     forecasters,
     forecasts,
     founding,
     outcomes,
+    proposals,
     questions,
     releases,
     retractions,
+    reveals,
+    roles,
     rulebooks,
     tables,
+    tournaments,
 )
+from brierbook.arena.access import accounts
 from brierbook.gate.gate import Gate, Policy, Viewer
 from brierbook.ledger.erasure import ERASURE
 from brierbook.ledger.view import View
 
 KINDS = (
     ERASURE,
+    *accounts.KINDS,
+    *cohorts.KINDS,
+    *comments.KINDS,
     *finals.KINDS,
     *forecasters.KINDS,
     *forecasts.KINDS,
     *founding.KINDS,
     *outcomes.KINDS,
+    *proposals.KINDS,
     *questions.KINDS,
     *releases.KINDS,
     *retractions.KINDS,
+    *reveals.KINDS,
+    *roles.KINDS,
     *rulebooks.KINDS,
+    *tournaments.KINDS,
 )
 
 
@@ -41,7 +55,7 @@ def _unrevealed(view: View) -> Iterable[int]:
     )
 
 
-POLICIES = (Policy({"forecast"}, _unrevealed),)
+POLICIES = (Policy({"forecast", "comment", "reveal"}, _unrevealed),)
 
 
 def gate_for(view: View, viewer: Viewer) -> Gate:

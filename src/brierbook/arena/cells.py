@@ -4,7 +4,7 @@ They may hold anything, such as addresses, so they are private texts. The import
 headers, and each question or forecast its own cells, under the column's number.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import select
 
@@ -14,17 +14,31 @@ from brierbook.gate.gate import PRIVATE_TEXT, Gate
 from brierbook.ledger.schema import texts
 from brierbook.ledger.view import View
 
-HEADER, CELL = f"{PRIVATE_TEXT}header.", f"{PRIVATE_TEXT}cell."
+_HEADER, _CELL = "header.", "cell."
+# A built-in rulebook groups by these, so a public export needs them to give the same scores.
+_PUBLIC = {("forecastbench", "round"), ("forecastbench", "kind")}
+
+
+def header_fields(names: Sequence[str], formats: Collection[str]) -> dict[str, str]:
+    """Return the field that holds each header."""
+    return {
+        name: f"{PRIVATE_TEXT * any((f, name) not in _PUBLIC for f in formats)}{_HEADER}{number}"
+        for number, name in enumerate(names)
+    }
+
+
+def cell_field(header_field: str) -> str:
+    return header_field.replace(_HEADER, _CELL)
 
 
 def headers(gate: Gate) -> dict[tuple[int, str], str]:
     """Return each header that the viewer may see, by its import and the field of its cells."""
     imports = gate.view.connection.scalars(select(tables.imports.c.position)).all()
     return {
-        (entry.position, CELL + field.removeprefix(HEADER)): text
+        (entry.position, cell_field(field)): text
         for entry in gate.entries(imports)
         for field, text in entry.texts.items()
-        if field.startswith(HEADER)
+        if _HEADER in field
     }
 
 

@@ -4,9 +4,12 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
+from brierbook.arena import forecasters, roles
+from brierbook.arena.access import accounts
 from brierbook.arena.tables import revisions
 from brierbook.arena.wording import checked_text, slug_of
 from brierbook.errors import UsageError
+from brierbook.gate.gate import SUBJECTS
 from brierbook.ledger import erasure
 from brierbook.ledger.writer import Writer
 from brierbook.model.wording import listing, quote
@@ -14,11 +17,14 @@ from brierbook.proofs.entries import Entry
 
 
 def erase(writer: Writer, target: int, fields: Collection[str], reason: str | None) -> list[int]:
-    """Erase texts of an entry, or all of them. A question's go from each of its revisions too."""
+    """Erase texts of an entry, or all of them, and those of its revisions or later names too."""
     entry = writer.entry(target)
-    is_question = entry.kind == "question"
+    roles.require_being(
+        writer, entry.recorded_by if entry.kind == "comment" else None, "its writer"
+    )
     revised = select(revisions.c.position).where(revisions.c.question == target)
-    holders = [entry, *writer.entries(writer.connection.scalars(revised).all())]
+    later = [*writer.connection.scalars(revised), *forecasters.naming_entries(writer, target)[1:]]
+    holders = [entry, *writer.entries(later)]
     there = sorted({field for holder in holders for field in holder.texts})
     if not there:
         raise UsageError(f"Entry {target:,} has no text to erase. Figures and times never can be.")
@@ -30,9 +36,11 @@ def erase(writer: Writer, target: int, fields: Collection[str], reason: str | No
     wanted = set(fields or there)
     if "title" in wanted and _slug_repeats_title(entry):
         wanted.add("slug")
-    question = target if is_question else entry.ids.get("question")
-    # Referring to the question keeps the erasure as private as that is.
-    ids = {"question": question} if question else {}
+    if entry.kind == "forecaster":
+        accounts.close(writer, target)
+    # Being about the same things keeps the erasure as private as they are.
+    about = {entry.kind: target} | entry.ids
+    ids = {role: about[role] for role in SUBJECTS if role in about}
     reason = checked_text("reason", reason)
     return [
         erasure.erase(writer, holder.position, own, reason, **ids)

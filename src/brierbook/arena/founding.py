@@ -5,17 +5,16 @@ They are written with that first entry, so a ledger that was only made can still
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 
 from sqlalchemy import func, select
 
 from brierbook.arena import forecasters, rulebooks, tables
 from brierbook.errors import UsageError
-from brierbook.gate.gate import Viewer
 from brierbook.ledger.store import Store
 from brierbook.ledger.view import View
-from brierbook.ledger.writer import Kind, Writer
+from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import read_zone
 from brierbook.proofs.checkpoints import Key
 from brierbook.proofs.entries import Draft, Entry
@@ -34,9 +33,9 @@ class Settings:
         return read_zone(self.timezone)
 
     @property
-    def owner(self) -> Viewer:
-        """In a shared ledger the owner may take part, and is not shown blind forecasts unasked."""
-        return Viewer(forecasters.OWNER, sees_private=True, sees_hidden=not self.shared)
+    def draft(self) -> Draft:
+        value = {"key": str(self.key), "timezone": self.timezone, "shared": self.shared}
+        return Draft("ledger", value)
 
 
 def intentions(
@@ -68,21 +67,35 @@ def key_of(view: View) -> Key:
 
 
 @contextmanager
-def recording(store: Store, *, dry_run: bool = False) -> Iterator[Writer]:
-    """Give the writer, acting as the owner. If the block adds nothing, neither does this."""
+def recording(
+    store: Store, by: int | None = forecasters.OWNER, *, dry_run: bool = False
+) -> Iterator[Writer]:
+    """Give the writer, acting as somebody. If the block adds nothing, neither does this."""
     with store.writing() as writer:
-        settings, key, empty = settings_of(writer), writer.signer.key, writer.size == 0
-        if settings.key != key:  # It is new, or was restored from an export, which has no key.
-            value = {"key": str(key), "timezone": settings.timezone, "shared": settings.shared}
-            writer.add(Draft("ledger", value))
-        if empty:
-            writer.add(forecasters.draft(writer.secret("owner")))
-            writer.add(rulebooks.draft(default_rulebook(), None))
-            writer.forget("owner")
-        writer.recorder, before = forecasters.OWNER, writer.size
+        announced = announce(writer)
+        writer.recorder, before = by, writer.size
         yield writer
-        if dry_run or writer.size == before:
+        if dry_run or (announced and writer.size == before):
             writer.connection.rollback()
+
+
+def announce(writer: Writer) -> bool:
+    """Name the key of a ledger that is new, or was restored from an export, which has no key."""
+    settings, key, empty = settings_of(writer), writer.signer.key, writer.size == 0
+    if settings.key == key:
+        return False
+    writer.add(replace(settings, key=key).draft)
+    if empty:
+        writer.add(forecasters.draft(writer.secret("owner")))
+        writer.add(rulebooks.draft(default_rulebook(), None))
+        writer.forget("owner")
+    return True
+
+
+def share(writer: Writer) -> None:
+    """Make every outcome from now on need a second person. It cannot be undone."""
+    if not (settings := settings_of(writer)).shared:
+        writer.add(replace(settings, shared=True).draft)
 
 
 def _local_zone() -> str:
@@ -95,7 +108,10 @@ def _local_zone() -> str:
 
 
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:
-    writer.insert(tables.settings, [(entry.position,) for entry in entries])
+    for entry in entries:
+        if entry.position > 1 and settings_of(writer).shared:
+            insist(entry.value["shared"] is True, entry, "a shared ledger stays shared")
+        writer.insert(tables.settings, [(entry.position,)])
 
 
 KINDS = (Kind("ledger", _project),)

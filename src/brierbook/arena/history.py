@@ -1,37 +1,43 @@
 """Entries as people read them. Everything here has passed the gate."""
 
 from collections.abc import Collection, Iterator
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
-from sqlalchemy import select, union
+from sqlalchemy import desc, exists, select, true, union
 
 from brierbook.arena import forecasts
+from brierbook.arena.agenda import agenda
 from brierbook.arena.answers import range_of
-from brierbook.arena.cuts import Cut
+from brierbook.arena.cuts import Cut, retractions
 from brierbook.arena.forecasters import names_of
 from brierbook.arena.states import State, states
+from brierbook.arena.tables import NEVER, outcomes, revisions, rulebooks
+from brierbook.arena.tournaments import listings, memberships
 from brierbook.arena.values import outcome_in_words
 from brierbook.arena.wording import Wording, wordings
 from brierbook.gate.gate import Gate
 from brierbook.ledger import schema, stamps
 from brierbook.ledger.erasure import erasures
+from brierbook.ledger.view import BATCH, View
 from brierbook.model.instants import moment
 from brierbook.model.records import Event, Question
 from brierbook.proofs.entries import VALUE, Entry
 
+_FIRST_RULEBOOK = 3
+
 
 def events(gate: Gate, cut: Cut, positions: Collection[int]) -> list[Event]:
     view, entries = gate.view, list(gate.entries(positions))
-    asked = {question for entry in entries if (question := _question_of(entry))}
+    asked = {question for entry in entries if (question := question_of(entry))}
     worded = wordings(view, cut, asked - gate.private)
-    people = {e.envelope.get("recorded_by") for e in entries} | set(map(_forecaster_of, entries))
+    people = {e.recorded_by for e in entries} | set(map(_forecaster_of, entries))
     names = names_of(view, {*filter(None, people)})
     anchors = stamps.finished(view)
 
     def event(entry: Entry) -> Event:
-        wording = worded.get(_question_of(entry) or 0)
-        forecaster, recorder = _forecaster_of(entry), entry.envelope.get("recorded_by")
+        wording = worded.get(question_of(entry) or 0)
+        forecaster, recorder = _forecaster_of(entry), entry.recorded_by
         value = _readable(entry.value, wording) if VALUE in entry.parts else None
         anchor = next((each for each in anchors if each.checkpoint.size >= entry.position), None)
         return Event(
@@ -40,11 +46,12 @@ def events(gate: Gate, cut: Cut, positions: Collection[int]) -> list[Event]:
             question=wording.slug if wording else None,
             forecaster=names.get(forecaster or 0),
             target=entry.ids.get("target"),
+            proposal=entry.ids.get("proposal"),
             made_at=_moment(entry.made_at),
             timing=entry.envelope["timing"],
             recorded_by=names.get(recorder or 0),
             recorded_at=moment(entry.recorded_at),
-            proxy=entry.ids.get("forecaster", recorder) != recorder,
+            proxy=entry.kind in ("forecast", "withdrawal") and forecaster != recorder,
             probability=float(value["probability"]) if value and "probability" in value else None,
             value=value,
             texts=entry.texts,
@@ -58,9 +65,13 @@ def events(gate: Gate, cut: Cut, positions: Collection[int]) -> list[Event]:
     return list(map(event, entries))
 
 
-def positions_about(gate: Gate, cut: Cut, question: int) -> list[int]:
+def positions_about(gate: Gate, cut: Cut, question: int, but: Collection[str] = ()) -> list[int]:
     """Return the entries of a question, from every table that has a column for one."""
-    facts = [table for table in schema.derived_tables() if "question" in table.c]
+    facts = [
+        table
+        for table in schema.derived_tables()
+        if "question" in table.c and table.name not in but
+    ]
     whole = Cut(cut.position, cut.as_of)  # What was retracted is shown, and marked.
     rows = union(
         *(select(t.c.position).where(t.c.question == question, whole.keeps(t)) for t in facts)
@@ -73,6 +84,31 @@ def positions_about(gate: Gate, cut: Cut, question: int) -> list[int]:
     return sorted({question, *connection.scalars(rows), *connection.scalars(erased)})
 
 
+def amendments(view: View, *, most: int, skip: int) -> list[int]:
+    """Return a page of the entries that changed something already recorded, the newest first."""
+    earlier = outcomes.alias()
+    follows = exists().where(
+        earlier.c.question == outcomes.c.question, earlier.c.position < outcomes.c.position
+    )
+    found = union(
+        select(outcomes.c.position).where(outcomes.c.annulled | follows),
+        *(select(table.c.position) for table in (revisions, retractions, erasures)),
+        select(rulebooks.c.position).where(rulebooks.c.position > _FIRST_RULEBOOK),
+        *(select(table.c.position).where(~table.c.is_in) for table in (listings, memberships)),
+    )
+    return list(view.connection.scalars(found.order_by(desc("position")).limit(most).offset(skip)))
+
+
+def news(gate: Gate, most: int) -> list[int]:
+    """Return the latest questions and outcomes."""
+    asked = select(agenda.c.position).where(gate.shows(agenda.c.position))
+    decided = select(outcomes.c.position).where(
+        gate.shows(outcomes.c.question), Cut.of(gate.view).keeps(outcomes)
+    )
+    latest = (rows.order_by(desc("position")).limit(most) for rows in (asked, decided))
+    return sorted(at for rows in latest for at in gate.view.connection.scalars(rows))[-most:]
+
+
 def questions(gate: Gate, cut: Cut, among: Collection[int] | None = None) -> Iterator[Question]:
     """Give the questions that the viewer may see, in the order in which they were asked."""
     view, viewer = gate.view, gate.viewer
@@ -83,13 +119,16 @@ def questions(gate: Gate, cut: Cut, among: Collection[int] | None = None) -> Ite
         if state.position not in gate.private
         and (cut.as_of is None or (state.opens_at or now) <= now)
     ]
-    only = found[0].position if len(found) == 1 else None
+    only = None if among is None or len(among) > BATCH else among
     worded = wordings(view, cut, [state.position for state in found])
     counts = forecasts.counts(view, cut, only)
     standing = forecasts.standing(view, cut, viewer.forecaster or 0, only)
     own = [standing[state.position] for state in found if state.position in standing]
     mine = {event.position: event for event in events(gate, cut, own)}
-    private = set(view.connection.scalars(select(schema.private_entries)))
+    marked = schema.private_entries.c.position
+    private = set(
+        view.connection.scalars(select(marked).where(marked.in_(only) if only else true()))
+    )
     for state in found:
         wording = worded[state.position]
         options, outcome = wording.options(state.options), state.stated_outcome
@@ -107,11 +146,12 @@ def questions(gate: Gate, cut: Cut, among: Collection[int] | None = None) -> Ite
             opens_at=_moment(state.opens_at),
             closes_at=_moment(shown_close(state)),
             closes_on=date.fromisoformat(state.closes_on) if state.closes_on else None,
+            hidden_until=_hidden_until(state, now),
             blind=state.blind,
             private=state.position in private,
             outcome=outcome_in_words(outcome, options) if outcome else None,
             known_at=_moment(state.known_at),
-            self_resolved=state.decided,
+            self_resolved=state.decided and state.approved_by is None,
             forecasts=counts.get(state.position, 0),
             mine=mine.get(standing.get(state.position, 0)),
         )
@@ -122,7 +162,16 @@ def shown_close(state: State) -> int | None:
     return None if state.closes_at is None else state.closes_at + bool(state.closes_on)
 
 
-def _question_of(entry: Entry) -> int | None:
+def _hidden_until(state: State, now: int) -> datetime | None:
+    """One with no close is hidden until its outcome, which is shown as the last time there is."""
+    if not state.is_hidden(now) or state.reveals_at is None:
+        return None
+    return (
+        datetime.max.replace(tzinfo=UTC) if state.reveals_at == NEVER else moment(state.reveals_at)
+    )
+
+
+def question_of(entry: Entry) -> int | None:
     return entry.position if entry.kind == "question" else entry.ids.get("question")
 
 

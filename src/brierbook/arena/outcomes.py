@@ -1,69 +1,74 @@
-"""Resolve a question, and correct, annul or reopen it. No outcome ever leaves the history."""
+"""Resolutions, corrections, annulments and reopenings. No outcome ever leaves the history.
+
+These functions only draft an entry. `proposals.submit` decides whether it needs a second person.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
+from sqlalchemy import update
+
+from brierbook.arena import agenda, roles
 from brierbook.arena.cuts import provenance_of
-from brierbook.arena.questions import reveal
+from brierbook.arena.founding import settings_of
+from brierbook.arena.questions import unhide
 from brierbook.arena.states import State
-from brierbook.arena.tables import outcomes
+from brierbook.arena.tables import outcomes, proposals
 from brierbook.arena.values import ANNULLED, read_outcome, read_time
-from brierbook.arena.wording import checked_text
+from brierbook.arena.wording import checked_name, checked_text
 from brierbook.errors import ConflictError
-from brierbook.ledger.writer import Kind, Writer
+from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import write_instant
 from brierbook.proofs.entries import Draft, Entry
 
 ANNULMENT = {"outcome": ANNULLED}
+DISPUTE = "dispute"
+"""What is proposed by someone who holds an outcome to be wrong. If upheld, it is an annulment."""
 
 
-def resolve(
-    writer: Writer,
-    question: State,
-    outcome: dict[str, Any],
-    *,
-    known_at: int | None,
-    evidence: str | None,
-) -> int:
+def resolution(
+    question: State, outcome: dict[str, Any], *, known_at: int, evidence: str | None
+) -> Draft:
     if question.decided:
         raise ConflictError(
             "The question has an outcome already. `brierbook correct` changes it, and keeps both."
         )
     if outcome == ANNULMENT:
-        return annul(writer, question, reason=evidence)
-    value = dated(outcome, writer.now if known_at is None else known_at)
+        return annulment(question, now=known_at, reason=evidence)
     texts = {"evidence": checked_text("evidence", evidence)}
-    return writer.add(Draft("resolution", value, {"question": question.position}, texts))
+    return Draft("resolution", dated(outcome, known_at), {"question": question.position}, texts)
 
 
-def correct(
-    writer: Writer,
-    question: State,
-    outcome: dict[str, Any],
-    *,
-    known_at: int | None,
-    reason: str | None,
-) -> int:
+def correction(
+    question: State, outcome: dict[str, Any], *, known_at: int | None, reason: str | None
+) -> Draft:
     """Put another outcome, or another time for it, in the place of the present one."""
     if not question.decided:
         raise ConflictError("The question has no outcome to correct. Use `brierbook resolve`.")
     known_at = question.known_at if known_at is None else known_at
     if (outcome, known_at) == (question.stated_outcome, question.known_at):
         raise ConflictError("That is the question's outcome already.")
-    return writer.add(amendment("correction", question, dated(outcome, known_at), reason))
+    return amendment("correction", question, dated(outcome, known_at), reason)
 
 
-def annul(writer: Writer, question: State, *, reason: str | None) -> int:
+def annulment(question: State, *, now: int, reason: str | None) -> Draft:
     if question.annulled:
         raise ConflictError("The question is annulled already.")
-    known_at = question.known_at if question.decided else writer.now
-    return writer.add(amendment("annulment", question, dated(ANNULMENT, known_at), reason))
+    known_at = question.known_at if question.decided else now
+    return amendment("annulment", question, dated(ANNULMENT, known_at), reason)
 
 
-def reopen(writer: Writer, question: State, *, reason: str | None) -> int:
+def reopening(question: State, *, reason: str | None) -> Draft:
     if not question.decided:
         raise ConflictError("The question has no outcome, so there is nothing to undo.")
-    return writer.add(amendment("reopening", question, {}, reason))
+    return amendment("reopening", question, {}, reason)
+
+
+def dispute(question: State, *, reason: str) -> Draft:
+    if question.outcome is None:
+        raise ConflictError("The question has no outcome to dispute.")
+    value = dated(ANNULMENT, question.known_at)
+    return amendment(DISPUTE, question, value, checked_name("reason", reason, 10_000))
 
 
 def dated(outcome: dict[str, Any], known_at: int | None) -> dict[str, Any]:
@@ -77,21 +82,46 @@ def amendment(kind: str, question: State, value: dict[str, Any], reason: str | N
     return Draft(kind, value, ids, {"reason": checked_text("reason", reason)})
 
 
-def _project(writer: Writer, entries: Sequence[Entry]) -> None:
-    rows = [
-        (
-            *provenance_of(entry),
-            entry.ids["question"],
-            read_outcome(entry.value),
-            entry.value.get("outcome") == ANNULLED,
-            read_time(entry.value.get("known_at")),
+def insist_on_approval(writer: Writer, entries: Sequence[Entry]) -> None:
+    """Require each entry to be what one person proposed, recorded by a reviewer who is another."""
+    proposed = {p.position: p for p in writer.entries({e.ids.get("proposal", 0) for e in entries})}
+    reviewers = {by: roles.has(writer, by, "reviewer") for by in {e.recorded_by for e in entries}}
+    for entry in entries:
+        proposal = proposed.get(entry.ids.get("proposal", 0))
+        insist(proposal and proposal.kind == "proposal", entry, "nobody proposed it")
+        assert proposal
+        same = {**proposal.ids, "proposal": proposal.position} == entry.ids and all(
+            proposal.value.get(name) == entry.value.get(name)
+            for name in ("outcome", "option", "known_at")
         )
-        for entry in entries
-    ]
+        insist(same, entry, "it is not what was proposed")
+        is_second = entry.recorded_by != proposal.recorded_by and reviewers[entry.recorded_by]
+        insist(is_second, entry, "no second reviewer approved it")
+
+
+def _project(writer: Writer, entries: Sequence[Entry]) -> None:
+    if shared := settings_of(writer).shared:
+        insist_on_approval(writer, entries)
+    rows = []
+    for entry in entries:
+        value, question = entry.value, entry.ids["question"]
+        known_at, annulled = read_time(value.get("known_at")), value.get("outcome") == ANNULLED
+        if entry.kind == "resolution" and (now := entry.witnessed_at):
+            insist((known_at or now) <= now, entry, "it is known only in the future")
+        approver = entry.recorded_by if shared else None
+        rows.append(
+            (*provenance_of(entry), question, read_outcome(value), annulled, known_at, approver)
+        )
+        if shared:
+            rivals = (proposals.c.question == question) & proposals.c.settled_by.is_(None)
+            settled = update(proposals).where(rivals).values(settled_by=entry.position)
+            writer.connection.execute(settled)
     writer.insert(outcomes, rows)
-    reveal(writer, entries)
+    unhide(writer, entries)
+    agenda.refresh(writer, {entry.ids["question"] for entry in entries})
 
 
 KINDS = tuple(
-    Kind(name, _project) for name in ("resolution", "correction", "annulment", "reopening")
+    Kind(name, _project, {"question", "replaces", "proposal", "import"})
+    for name in ("resolution", "correction", "annulment", "reopening")
 )

@@ -8,14 +8,14 @@ from typing import Any
 
 from sqlalchemy import BigInteger, and_, bindparam, update
 
-from brierbook.arena import forecasters, tables
-from brierbook.arena.cuts import provenance_of
-from brierbook.arena.states import State, numbered
+from brierbook.arena import agenda, roles, tables
+from brierbook.arena.cuts import Cut, provenance_of
+from brierbook.arena.states import State, numbered, states
 from brierbook.arena.values import read_number, read_time, write_number
 from brierbook.arena.wording import checked_name, checked_text, slug_of
-from brierbook.errors import ConflictError, UsageError
+from brierbook.errors import ConflictError, UsageError, about
 from brierbook.ledger import handles
-from brierbook.ledger.writer import Kind, Writer
+from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import day_ended, in_words, write_instant
 from brierbook.model.wording import quote
 from brierbook.proofs.entries import Draft, Entry
@@ -33,6 +33,32 @@ class Shape:
         return {f"option.{place}": name for place, name in enumerate(self.options)}
 
 
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    closes_at: int
+    opens_at: int | None = None
+    """By default it opens at once."""
+    hidden_until: int | None = None
+    blind: bool = False
+    """It is hidden until its close."""
+
+    def value(self, writer: Writer, zone: tzinfo) -> dict[str, Any]:
+        _require_future(writer, self.closes_at, zone)
+        opens_at = max(self.opens_at or 0, writer.now)
+        if opens_at >= self.closes_at:
+            with about("opens"):
+                raise UsageError("The question must open before it closes.")
+        value: dict[str, Any] = {"opens_at": write_instant(opens_at)}
+        if self.blind:
+            value["blind"] = True
+        elif self.hidden_until is not None:
+            if not opens_at < self.hidden_until <= self.closes_at:
+                with about("hidden_until"):
+                    raise UsageError("The hidden period must end while the question is open.")
+            value["hidden_until"] = write_instant(self.hidden_until)
+        return value | write_close(self.closes_at, zone)
+
+
 def write_close(closes_at: int, zone: tzinfo) -> dict[str, str]:
     """Write a close. A whole day is written as that day, and as the midnight that ends it."""
     if (day := day_ended(closes_at, zone)) is None:
@@ -44,31 +70,29 @@ def ask(
     writer: Writer,
     title: str,
     shape: Shape,
+    schedule: Schedule,
     *,
-    closes_at: int,
     zone: tzinfo,
     slug: str | None,
     texts: Mapping[str, str | None],
     cluster: str | None = None,
     weight: float = 1,
-    blind: bool = False,
     private: bool = False,
 ) -> int:
-    title = checked_name("title", title)
-    _require_future(writer, closes_at, zone)
+    roles.require(writer, "author")
+    assert writer.recorder
+    title, value = checked_name("title", title), shape.value | schedule.value(writer, zone)
     if not (isinstance(weight, int | float) and 0 <= weight <= 1_000_000):
-        raise UsageError("The weight must be from 0 to 1,000,000.")
-    value = shape.value | {"opens_at": write_instant(writer.now)} | write_close(closes_at, zone)
+        with about("weight"):
+            raise UsageError("The weight must be from 0 to 1,000,000.")
     if weight != 1:
         value["weight"] = write_number(weight)
-    if blind:
-        value["blind"] = True
     if cluster is not None:
         cluster = checked_name("cluster", cluster)
         value["cluster"] = handles.look_up(writer, "cluster", [cluster])[0] or writer.size + 1
     texts = {name: checked_text(name, text) for name, text in texts.items()}
     texts |= {"title": title, "slug": _free_slug(writer, slug, title), "cluster": cluster}
-    ids = {"author": forecasters.OWNER}
+    ids = {"author": writer.recorder}
     return writer.add(Draft("question", value, ids, texts | shape.texts, private=private))
 
 
@@ -79,22 +103,29 @@ def revise(
     *,
     closes_at: int | None,
     zone: tzinfo,
-    reason: str,
+    reason: str | None,
 ) -> int:
-    """Change a question's wording or its close. The earlier ones stay in its history."""
+    """Change a question's wording or its close. Once it has opened, that needs a reason."""
+    roles.require_being(writer, question.author, "its author")
     texts = {name: checked_text(name, text) for name, text in texts.items()}
     if closes_at is None and not any(texts.values()):
         raise UsageError("Give a new --title, --criteria, --source, --domain or --closes.")
     if question.decided:
         raise ConflictError("A question with an outcome cannot be revised. Reopen it first.")
+    if (status := question.status(writer.now)) == "overdue" and _rewords(texts):
+        raise ConflictError("What a question asks cannot change after its close. Annul it instead.")
     if closes_at is not None:
         _require_future(writer, closes_at, zone)  # An earlier one would disown forecasts.
+        if closes_at <= (question.opens_at or 0):
+            with about("closes"):
+                raise UsageError("The question must open before it closes.")
     value = {} if closes_at is None else write_close(closes_at, zone)
-    texts = {**texts, "reason": checked_name("reason", reason)}
+    check = checked_text if status == "upcoming" else checked_name
+    texts = {**texts, "reason": check("reason", reason)}
     return writer.add(Draft("revision", value, {"question": question.position}, texts))
 
 
-def reveal(writer: Writer, entries: Sequence[Entry]) -> None:
+def unhide(writer: Writer, entries: Sequence[Entry]) -> None:
     """Stop hiding the forecasts on each entry's question, from when it was recorded."""
     questions, at = tables.questions, bindparam("at", type_=BigInteger)
     still_hidden = and_(questions.c.position == bindparam("question"), questions.c.reveals_at > at)
@@ -104,12 +135,17 @@ def reveal(writer: Writer, entries: Sequence[Entry]) -> None:
     )
 
 
+def _rewords(texts: Mapping[str, str | None]) -> bool:
+    return any(texts.get(name) for name in ("title", "criteria", "source"))
+
+
 def _require_future(writer: Writer, closes_at: int, zone: tzinfo) -> None:
     if closes_at <= writer.now:
-        raise UsageError(
-            f"The close, {in_words(closes_at, zone)}, has passed. Give a later one, or bring in "
-            "old forecasts with `brierbook import`."
-        )
+        with about("closes"):
+            raise UsageError(
+                f"The close, {in_words(closes_at, zone)}, has passed. Give a later one. "
+                "`brierbook import` brings in old forecasts."
+            )
 
 
 def _free_slug(writer: Writer, wanted: str | None, title: str) -> str:
@@ -166,17 +202,37 @@ def _project_questions(writer: Writer, entries: Sequence[Entry]) -> None:
     handles.register(
         writer, [e for e in entries if e.value.get("cluster") == e.position], "cluster"
     )
+    agenda.refresh(writer, [entry.position for entry in entries])
 
 
 def _project_revisions(writer: Writer, entries: Sequence[Entry]) -> None:
     questions = tables.questions
     for entry in entries:
         question, (closes_at, closes_on) = entry.ids["question"], _read_close(entry.value)
+        _insist_on_revisable(writer, entry, closes_at)
         writer.insert(tables.revisions, [(*provenance_of(entry), question, closes_at, closes_on)])
         if closes_at is not None:
             still_blind = and_(questions.c.blind, questions.c.reveals_at >= entry.recorded_at)
             moved = update(questions).where(questions.c.position == question, still_blind)
             writer.connection.execute(moved.values(reveals_at=closes_at))
+            agenda.refresh(writer, [question])
 
 
-KINDS = (Kind("question", _project_questions), Kind("revision", _project_revisions))
+def _insist_on_revisable(writer: Writer, entry: Entry, closes_at: int | None) -> None:
+    question, now = entry.ids["question"], entry.recorded_at
+    if entry.envelope["timing"] == "claimed":
+        imported = writer.entry(question).envelope["timing"] == "claimed"
+        only_close = entry.envelope["commitments"].keys() == {"value"}
+        insist(imported and only_close, entry, "an import can only move an imported close")
+        return
+    [state] = states(writer, Cut.of(writer), [question])
+    insist(not state.decided, entry, "its question had an outcome")
+    insist(closes_at is None or closes_at > now, entry, "it moves the close into the past")
+    late = state.status(now) == "overdue" and _rewords(entry.envelope["commitments"])
+    insist(not late, entry, "it rewords a question that had closed")
+
+
+KINDS = (
+    Kind("question", _project_questions, {"author", "import"}, may_be_private=True),
+    Kind("revision", _project_revisions, {"question", "import"}),
+)

@@ -1,11 +1,12 @@
 """Releases: exports that the log has named, with the SHA-256 of each file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import select
 
 from brierbook.arena.tables import releases
 from brierbook.errors import ConflictError
+from brierbook.gate.gate import PRIVATE_TEXT
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer
 from brierbook.model.wording import quote
@@ -17,9 +18,11 @@ def require_unused(view: View, name: str) -> None:
         raise ConflictError(f"There is a release {quote(name)} already. Choose another name.")
 
 
-def record(writer: Writer, name: str, entries: int, files: Mapping[str, str]) -> int:
+def record(writer: Writer, name: str, entries: int, sums: str, *, public: bool) -> int:
     require_unused(writer, name)
-    return writer.add(Draft("release", {"name": name, "entries": entries, "files": dict(files)}))
+    # A hidden forecast could be guessed from the hash of a table that holds it.
+    texts = {"sums" if public else f"{PRIVATE_TEXT}sums": sums}
+    return writer.add(Draft("release", {"name": name, "entries": entries}, {}, texts))
 
 
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:

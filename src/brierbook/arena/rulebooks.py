@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import func, select
 
-from brierbook.arena import tables
+from brierbook.arena import roles, tables
 from brierbook.arena.cuts import Cut, provenance_of
 from brierbook.arena.wording import checked_name
 from brierbook.errors import ConflictError
@@ -37,6 +37,7 @@ def in_force(view: View, cut: Cut) -> Rulebook:
 
 def adopt(writer: Writer, rulebook: Rulebook, *, reason: str) -> int:
     """Put a rulebook in force, under a name and version that the ledger has not used."""
+    roles.require(writer, "admin")
     present = in_force(writer, Cut.of(writer))
     if replace(rulebook, name=present.name, version=present.version) == present:
         raise ConflictError("Those rules are in force already.")

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Table, case, false, func, or_, select
+from sqlalchemy import Executable, Table, bindparam, case, false, func, or_, select
 
 from brierbook.arena.cuts import Cut, retractions
 from brierbook.arena.tables import outcomes, questions, revisions
 from brierbook.arena.values import ANNULLED, write_outcome
+from brierbook.arena.wording import wordings
 from brierbook.errors import NotFoundError
 from brierbook.ledger import handles
 from brierbook.ledger.view import View, batches
@@ -40,6 +42,7 @@ class State(NamedTuple):
     outcome: float | None
     annulled: bool
     known_at: int | None
+    approved_by: int | None
 
     @property
     def decided(self) -> bool:
@@ -59,6 +62,9 @@ class State(NamedTuple):
             return self
         return self._replace(outcome=None, annulled=False, known_at=None)
 
+    def is_hidden(self, now: int) -> bool:
+        return self.reveals_at is not None and now <= self.reveals_at
+
     def status(self, now: int) -> Status:
         if self.decided:
             return "annulled" if self.annulled else "resolved"
@@ -69,6 +75,21 @@ class State(NamedTuple):
 
 def states(view: View, cut: Cut, among: Collection[int] | None = None) -> list[State]:
     """Return the state of every question, or of some, in the order in which they were asked."""
+
+    everything, some = _queries(cut.as_of is not None, tuple(cut.retracted))
+    given: dict[str, Any] = {"upto": cut.position, "as_of": cut.as_of}
+    if among is None:
+        return [State(*row) for row in view.connection.execute(everything, given)]
+    parts = (given | {"among": batch} for batch in batches(iter(sorted(among))))
+    return [State(*row) for part in parts for row in view.connection.execute(some, part)]
+
+
+@lru_cache(maxsize=16)
+def _queries(has_time: bool, retracted_imports: tuple[int, ...]) -> tuple[Executable, Executable]:
+    """Build them once, since that takes ten times as long as running one."""
+    upto: Any = bindparam("upto")
+    as_of: Any = bindparam("as_of") if has_time else None
+    cut = Cut(upto, as_of, retracted_imports)
 
     def last(table: Table, *conditions: Any) -> Any:
         own = table.alias()
@@ -85,6 +106,7 @@ def states(view: View, cut: Cut, among: Collection[int] | None = None) -> list[S
         "outcome": outcomes.c.outcome,
         "annulled": func.coalesce(outcomes.c.annulled, false()),
         "known_at": outcomes.c.known_at,
+        "approved_by": outcomes.c.approved_by,
     }
     retracted = select(retractions.c.position).where(cut.keeps(retractions))
     # A question that was asked live can have forecasts that claim to be older.
@@ -100,10 +122,13 @@ def states(view: View, cut: Cut, among: Collection[int] | None = None) -> list[S
         )
         .order_by(questions.c.position)
     )
-    queries = [rows]
-    if among is not None:
-        queries = [rows.where(questions.c.position.in_(b)) for b in batches(iter(sorted(among)))]
-    return [State(*row) for query in queries for row in view.connection.execute(query)]
+    return rows, rows.where(questions.c.position.in_(bindparam("among", expanding=True)))
+
+
+def options_of(view: View, state: State) -> tuple[str, ...]:
+    if not state.options:
+        return ()
+    return wordings(view, Cut.of(view), [state.position])[state.position].options(state.options)
 
 
 def numbered(name: str | int) -> int | None:

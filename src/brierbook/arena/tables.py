@@ -48,9 +48,8 @@ forecasts = derived(
     Column("forecaster", Position, nullable=False, index=True),
     Column("made_at", BigInteger),
     Column("marks", Integer, nullable=False),
-    Column(
-        "probability", Text
-    ),  # As in the entry, since SQLite rounds a number that it writes out.
+    # As in the entry, since SQLite rounds a number that it writes out.
+    Column("probability", Text),
     Column("numbers", LargeBinary),
     Index("ix_forecasts_question", "question", "forecaster"),
 )
@@ -71,6 +70,25 @@ outcomes = derived(
     Column("outcome", Double),
     Column("annulled", Boolean, nullable=False),
     Column("known_at", BigInteger),
+    Column("approved_by", Position),
+)
+
+proposals = derived(
+    "proposals",
+    *provenance(),
+    Column("question", Position, index=True),
+    Column("proposer", Position, nullable=False),
+    # The entry that approved, rejected or overtook it.
+    Column("settled_by", Position, index=True),
+)
+
+rejections = derived("rejections", *provenance(), Column("question", Position, index=True))
+
+reveals = derived(
+    "reveals",
+    *provenance(),
+    Column("question", Position, nullable=False, index=True),
+    Column("forecaster", Position, nullable=False),
 )
 
 rulebooks = derived("rulebooks", *provenance())

@@ -16,6 +16,7 @@ _WORDS = {"yes": 1.0, "no": 0.0, "below_lower_bound": -math.inf, "above_upper_bo
 class Mark(IntFlag):
     """The bits of a forecast's `marks`."""
 
+    NONE = 0
     CLAIMED = 1
     PROXY = 2
     OUT_OF_POOL = 4
@@ -23,6 +24,10 @@ class Mark(IntFlag):
     QUANTILES = 16
     """Its numbers are levels and then their values, not probabilities or a CDF."""
     PRICE = 32
+    BLIND = 64
+    REVEALED = 128
+    """It was made after asking to see the consensus of a question that was still hidden."""
+    ASSISTED = 256
 
 
 def write_number(number: float, *, is_date: bool = False) -> str:
@@ -55,6 +60,11 @@ def numbers_of(value: Mapping[str, Any]) -> bytes:
         levels = sorted(value["quantiles"], key=float)
         texts = [*levels, *map(value["quantiles"].get, levels)]
     numbers = [math.nan if text is None else read_number(text) for text in texts]
+    if "quantiles" not in value:
+        given = [number for number in numbers if not math.isnan(number)]
+        adds_up = given == sorted(given) if "cdf" in value else abs(sum(given) - 1) < 1e-6
+        if not (adds_up and min(given) >= 0 and max(given) <= 1):
+            raise ValueError("its probabilities do not add up")
     return struct.pack(f"<{len(numbers)}d", *numbers)
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from brierbook.arena.cuts import Cut
 from brierbook.arena.tables import questions, revisions
-from brierbook.errors import TooLargeError, UsageError
+from brierbook.errors import TooLargeError, UsageError, about
 from brierbook.ledger.erasure import erasures
 from brierbook.ledger.handles import tidy
 from brierbook.ledger.schema import texts
@@ -18,19 +18,21 @@ from brierbook.ledger.view import BATCH, View, batches
 _LONGEST_NAME, _LONGEST_TEXT, _SLUG = 1_000, 100_000, 32
 
 
-def checked_name(what: str, name: object) -> str:
+def checked_name(what: str, name: object, most: int = _LONGEST_NAME) -> str:
     """Return one line of text that is not empty."""
-    line = tidy(checked_text(what, name, _LONGEST_NAME) or "")
+    line = tidy(checked_text(what, name, most) or "")
     if not line:
-        raise UsageError(f"The {what} is empty.")
+        with about(what):
+            raise UsageError(f"The {what} is empty.")
     return line
 
 
 def checked_text(what: str, text: object, most: int = _LONGEST_TEXT) -> str | None:
-    if text is not None and not isinstance(text, str):
-        raise UsageError(f"The {what} must be text, not {type(text).__name__}.")
-    if text and len(text) > most:
-        raise TooLargeError(f"The {what} has {len(text):,} characters. The limit is {most:,}.")
+    with about(what):
+        if text is not None and not isinstance(text, str):
+            raise UsageError(f"The {what} must be text, not {type(text).__name__}.")
+        if text and len(text) > most:
+            raise TooLargeError(f"The {what} has {len(text):,} characters. The limit is {most:,}.")
     return (text or "").strip() or None
 
 
@@ -61,6 +63,8 @@ class Wording:
     position: int
     texts: dict[str, str] = field(default_factory=dict)
     erased: set[str] = field(default_factory=set)
+    reworded: bool = False
+    """A revision changed what it asks."""
 
     @property
     def slug(self) -> str:
@@ -90,12 +94,13 @@ def wordings(view: View, cut: Cut, among: Collection[int]) -> Mapping[int, Wordi
     if few:
         asked = asked.where(questions.c.position.in_(found))
         revised = revised.where(revisions.c.question.in_(found))
-    for source in (asked.subquery(), revised.subquery()):
+    for source in (asked.subquery(), later := revised.subquery()):
         rows = select(source.c.question, texts.c.field, texts.c.text)
         rows = rows.join(texts, texts.c.position == source.c.position)
         for question, name, text in view.connection.execute(rows.order_by(source.c.position)):
             if question in found:
                 found[question].texts[name] = text
+                found[question].reworded |= source is later and name in ("title", "criteria")
         gone = select(source.c.question, erasures.c.field)
         for question, name in view.connection.execute(
             gone.join(erasures, erasures.c.target == source.c.position)

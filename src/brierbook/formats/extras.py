@@ -29,6 +29,8 @@ class Extras:
     """The input names its questions, and is not just one question to a row."""
     usable: Bools
     """For each question: some row of it was used."""
+    private: Bools
+    """For each question: the input says that it is not public."""
     texts: Mapping[str, Labels]
     """Each question's `cluster`, `domain`, `criteria` and `source`, where the input has them."""
     of_questions: Mapping[str, Labels]
@@ -89,7 +91,8 @@ def read_extras(facts: Facts, forecasts: Forecasts) -> Extras:
             np.where(own.codes == shared[question], -1, own.codes), own.names
         )
     usable = occurs(facts.question.codes, facts.size, where=rows.usable)
-    return Extras(rows.has("question"), usable, texts, of_questions, of_forecasts)
+    private = occurs(facts.question.codes, facts.size, where=rows.flags("is_private") == 1)
+    return Extras(rows.has("question"), usable, private, texts, of_questions, of_forecasts)
 
 
 def _find(name: str, part: Part) -> list[str] | None:

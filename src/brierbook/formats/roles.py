@@ -43,6 +43,7 @@ _SYNONYMS = {
     "in_pool": "",
     "opted_out": "opt_out",
     "is_price": "",
+    "is_private": "",
     "opens_at": "opens opened opened_at open_date open_time",
     "closes_at": "closes close close_date close_time closing_date closed_at due due_date due_at "
     "deadline resolve_by resolves_by frist echeance scadenza",

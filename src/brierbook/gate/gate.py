@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, true
 
 from brierbook.ledger.schema import private_entries
 from brierbook.ledger.view import View
@@ -13,6 +13,8 @@ from brierbook.proofs.entries import Entry
 
 PRIVATE_TEXT = "private."
 """A text whose field begins so is private, whatever the rest of its entry is."""
+SUBJECTS = ("question", "tournament")
+"""The ids that say what an entry is about. No other id can make it private or hidden."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,8 @@ class Viewer:
     """Nobody's own entries are hidden from them."""
     sees_private: bool = False
     sees_hidden: bool = False
+    admitted: frozenset[int] = frozenset()
+    """The private entries that they may see all the same."""
 
 
 PUBLIC = Viewer()
@@ -29,7 +33,7 @@ OWNER = Viewer(sees_private=True, sees_hidden=True)
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """Hides, for the time being, the entries of some kinds that refer to certain others."""
+    """Hides, for the time being, the entries of some kinds that are about certain others."""
 
     kinds: Collection[str]
     about: Callable[[View], Iterable[int]]
@@ -42,13 +46,21 @@ class Gate:
 
     @cached_property
     def private(self) -> frozenset[int]:
-        """The entries that the viewer may never see, nor any entry that refers to one."""
+        """The entries that the viewer may not see, nor any entry that is about one."""
         if self.viewer.sees_private:
             return frozenset()
-        return frozenset(self.view.connection.scalars(select(private_entries)))
+        return (
+            frozenset(self.view.connection.scalars(select(private_entries))) - self.viewer.admitted
+        )
+
+    def shows(self, position: ColumnElement[int]) -> ColumnElement[bool]:
+        """Match, in a query, the entries that are not in `private`."""
+        if self.viewer.sees_private:
+            return true()
+        return position.not_in(select(private_entries)) | position.in_(self.viewer.admitted)
 
     def hidden(self, kind: str) -> frozenset[int]:
-        """Return the ids that hide another person's entry of a kind, if it refers to one."""
+        """Return the ids that hide another person's entry of a kind, if it is about one."""
         if kind not in self._hidden:
             policies = [
                 p for p in self._policies if kind in p.kinds and not self.viewer.sees_hidden
@@ -57,7 +69,7 @@ class Gate:
         return self._hidden[kind]
 
     def withholds(self, entry: Entry, part: str) -> Withheld | None:
-        ids = entry.ids.values()
+        ids = [entry.ids[role] for role in SUBJECTS if role in entry.ids]
         if part.startswith(PRIVATE_TEXT) and not self.viewer.sees_private:
             return "private"
         if entry.position in self.private or not self.private.isdisjoint(ids):

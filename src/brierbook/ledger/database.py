@@ -11,6 +11,8 @@ from sqlalchemy.exc import DBAPIError
 from brierbook.errors import BrierbookError, DiskFullError, LockedError
 
 Row: TypeAlias = Sequence[Any]
+POOL: dict[str, Any] = {"pool_size": 5, "max_overflow": -1}
+"""A server limits its threads instead, so that none can wait for a connection that it holds."""
 
 
 class Database(ABC):
@@ -19,8 +21,10 @@ class Database(ABC):
     engine: Engine
     patience: float
     """How many seconds a writer waits for another."""
-    GUARDS = frozenset(["entries_update", "entries_delete", "texts_update", "texts_delete"])
-    """The triggers that keep the log from being changed."""
+    GUARDS = frozenset(
+        ["entries_update", "entries_delete", "texts_update", "texts_delete", "people_update"]
+    )
+    """The triggers that keep the log, and an account's kind, from being changed."""
     _BEGIN_READING: str
     _BEGIN_WRITING: str
 

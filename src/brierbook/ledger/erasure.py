@@ -6,7 +6,7 @@ from sqlalchemy import Column, Text, delete
 
 from brierbook.ledger.handles import handles
 from brierbook.ledger.schema import Position, derived, position, texts
-from brierbook.ledger.writer import Kind, Writer
+from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.proofs.entries import VALUE, Draft, Entry
 
 # The database lets a text be deleted only once it has a row here.
@@ -29,12 +29,11 @@ def erase(
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:
     for entry in entries:
         target, fields = entry.ids["target"], [*map(str, entry.value["fields"])]
-        if VALUE in fields:
-            raise ValueError("a value cannot be erased")
+        insist(VALUE not in fields, entry, "a value cannot be erased")
         writer.insert(erasures, [(entry.position, field, target) for field in fields])
         for table in HOLDING_TEXT:
             own = (table.c.position == target) & table.c.field.in_(fields)
             writer.connection.execute(delete(table).where(own))
 
 
-ERASURE = Kind("erasure", _project)
+ERASURE = Kind("erasure", _project, {"target", "question", "tournament"})

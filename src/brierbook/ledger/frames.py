@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import reduce
 
 import polars as pl
-from sqlalchemy import ColumnElement, Table, Text, cast, func, select
+from sqlalchemy import ColumnElement, Table, Text, cast, func, select, true
 
 from brierbook.ledger.view import View
 
@@ -12,11 +12,17 @@ _POSITIONS_AT_ONCE = 1_000_000
 
 
 def read_frame(
-    view: View, table: Table, columns: Mapping[str, type[int | float]], where: ColumnElement[bool]
+    view: View,
+    table: Table,
+    columns: Mapping[str, type[int | float]],
+    where: ColumnElement[bool],
+    *,
+    few: bool = False,
 ) -> pl.DataFrame:
     """Return some columns of whole numbers or decimal strings, after `position` and in its order.
 
     The database writes them as CSV, which takes a third of the time of making an object of each.
+    Unless `where` picks `few` rows by an index, they are read a stretch at a time.
     """
     schema = {"position": int, **columns}
     cells: list[ColumnElement[str]] = [
@@ -24,8 +30,9 @@ def read_frame(
     ]
     lines = select(func.aggregate_strings(reduce(lambda a, b: a + "," + b, cells), "\n"))
     frames = [pl.DataFrame(schema=schema)]
-    for start in range(0, view.size + 1, _POSITIONS_AT_ONCE):
-        some = table.c.position.between(start, start + _POSITIONS_AT_ONCE - 1)
+    starts = range(0, view.size + 1, _POSITIONS_AT_ONCE)
+    stretches = [table.c.position.between(at, at + _POSITIONS_AT_ONCE - 1) for at in starts]
+    for some in [true()] if few else stretches:
         if text := view.connection.scalar(lines.where(where, some)):
             frames.append(pl.read_csv(text.encode(), has_header=False, schema=frames[0].schema))
     frame = pl.concat(frames, rechunk=True)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from brierbook.errors import BrierbookError, StorageError, UsageError
-from brierbook.ledger.database import Database, Row
+from brierbook.ledger.database import POOL, Database, Row
 
 _LOCK_TIMED_OUT, _DISK_FULL = "55P03", "53100"
 
@@ -28,6 +28,7 @@ class Postgres(Database):
                 url.set(drivername="postgresql+psycopg"),
                 connect_args={"client_encoding": "utf8", "connect_timeout": 10},
                 pool_pre_ping=True,
+                **POOL,
             )
         except (ArgumentError, ValueError):
             raise UsageError("Write the URL like postgresql://USER@HOST:5432/DATABASE.") from None

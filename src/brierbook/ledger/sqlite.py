@@ -12,7 +12,7 @@ from pathlib import Path
 from sqlalchemy import Connection, QueuePool, StaticPool, Table, create_engine
 
 from brierbook.errors import BrierbookError, NotALedgerError, StorageError
-from brierbook.ledger.database import Database, Row
+from brierbook.ledger.database import POOL, Database, Row
 
 _OWNER_ONLY = 0o600
 _ROWS_AT_ONCE = 250
@@ -25,16 +25,15 @@ _SETTINGS = (
 
 
 class SQLite(Database):
-    GUARDS = Database.GUARDS | {"entries_replace", "texts_replace"}
+    GUARDS = Database.GUARDS | {"entries_replace", "texts_replace", "people_replace"}
     _BEGIN_READING, _BEGIN_WRITING = "BEGIN", "BEGIN IMMEDIATE"
 
     def __init__(self, path: Path | None, patience: float = 10) -> None:
         """Without a path, it is a scratch database that vanishes when it is closed."""
         self.path, self.patience = path and path.absolute(), patience
         self.name = str(path or "a temporary database")
-        self.engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool if path else StaticPool
-        )
+        pool = {"poolclass": QueuePool, **POOL} if path else {"poolclass": StaticPool}
+        self.engine = create_engine("sqlite://", creator=self._connect, **pool)
 
     def exists(self) -> bool:
         return self.path is None or os.path.exists(self.path)  # noqa: PTH110 (never raises)

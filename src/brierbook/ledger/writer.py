@@ -1,14 +1,14 @@
 """Append to the log, and keep the tables that are derived from it in step."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
 
 from sqlalchemy import Connection, Table, delete, update
 
-from brierbook.errors import ClockError, NewerFormatError, ProofError, UsageError
+from brierbook.errors import ClockError, NewerFormatError, ProofError, UsageError, WrongEntryError
 from brierbook.ledger import schema, tree
 from brierbook.ledger.database import Database, Row
 from brierbook.ledger.view import View, batches
@@ -27,10 +27,17 @@ _SKEW = 300 * SECOND
 
 @dataclass(frozen=True, slots=True)
 class Kind:
-    """A kind of entry. `project` adds a run of such entries to the derived tables."""
+    """A kind of entry.
+
+    `project` adds a run of such entries to the derived tables, and refuses one that breaks the
+    kind's rules. Verifying calls it too, so an owner who writes past Brierbook is caught.
+    """
 
     name: str
     project: Callable[["Writer", Sequence[Entry]], None]
+    roles: Set[str] = frozenset()
+    """The ids that it may have."""
+    may_be_private: bool = False
     version: int = 1
 
 
@@ -161,8 +168,21 @@ class Writer(View):
                     f"Entry {run[0].position:,} is a {quote(name)} of version {version}, which "
                     "this Brierbook does not know. Upgrade Brierbook."
                 )
+            kind = self._kinds[name]
+            for envelope in (entry.envelope for entry in run):
+                # These decide what may be withheld, so they are checked even without a value.
+                if not kind.roles >= envelope["ids"].keys():
+                    raise WrongEntryError(envelope["position"], f"a {name} has no such ids")
+                if "private" in envelope and not kind.may_be_private:
+                    raise WrongEntryError(envelope["position"], f"a {name} cannot be private")
             if at_hand := [entry for entry in run if VALUE in entry.parts]:
-                self._kinds[name].project(self, at_hand)
+                kind.project(self, at_hand)
+
+
+def insist(holds: object, entry: Entry, fault: str) -> None:
+    """State a rule of a kind, from its `project`."""
+    if not holds:
+        raise WrongEntryError(entry.position, fault)
 
 
 def _salts(number: int) -> list[str]:

@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 BoardName: TypeAlias = Literal[
     "baseline", "peer", "peer-legacy", "tournament", "relative", "writing"
 ]
+AnyBoard: TypeAlias = Literal[BoardName, "comments"]
+"""Only a site has comments."""
 Medal: TypeAlias = Literal["gold", "silver", "bronze"]
 
 
@@ -128,8 +130,32 @@ class Standing:
 class Board:
     """Standings, the best first. On every board a higher score is better."""
 
-    name: BoardName
+    name: AnyBoard
     standings: tuple[Standing, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Crowd:
+    """What some forecasters believe now."""
+
+    forecasters: int
+    values: tuple[float | None, ...]
+    """The probability of yes or of each option, or else seven quantiles from 5% to 95%."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Herding:
+    """What people did after they were shown the crowd."""
+
+    pairs: int
+    revised: int
+    toward: int
+    shift: Estimate | None
+    """The share of the way to the crowd that they moved: 0 is none, and 1 is all."""
+    n: int
+    """The resolved questions behind `gain`."""
+    gain: Estimate | None
+    """Brier score before, less Brier score after. Above 0, moving helped."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from brierbook.errors import UsageError
 from brierbook.model.wording import quote
 
 SECOND = 1_000_000
+DAY = 86_400 * SECOND
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
 

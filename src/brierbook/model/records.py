@@ -9,6 +9,9 @@ from brierbook.model.intake import Note, RowCounts, Understood
 
 QuestionType: TypeAlias = Literal["binary", "choice", "numeric", "discrete", "date"]
 Status: TypeAlias = Literal["upcoming", "open", "overdue", "resolved", "annulled"]
+Role: TypeAlias = Literal["author", "reviewer", "admin"]
+AccountKind: TypeAlias = Literal["human", "external_agent", "house_agent", "unstated"]
+Population: TypeAlias = Literal[AccountKind, "verified_expert"]
 Withheld: TypeAlias = Literal["hidden", "private"]
 
 
@@ -23,6 +26,8 @@ class Event:
     """Whose it is."""
     target: int | None
     """The entry that an erasure or a retraction acts on."""
+    proposal: int | None
+    """The one that it approves or rejects."""
     made_at: datetime | None
     timing: Literal["witnessed", "claimed"]
     """Whether the ledger's own clock gave `made_at`, or an import did."""
@@ -58,6 +63,8 @@ class Question:
     closes_at: datetime | None
     closes_on: date | None
     """The last day, where the deadline was given as a day."""
+    hidden_until: datetime | None
+    """Until then, nobody sees another's forecast. `None` once they are shown."""
     blind: bool
     private: bool
     outcome: str | None
@@ -69,6 +76,21 @@ class Question:
     """The viewer's standing forecast."""
     history: tuple[Event, ...] | None = None
     """Given by `show`."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Person:
+    position: int
+    name: str
+    population: Population
+    roles: tuple[Role, ...]
+    """Besides forecasting. An admin has the other two as well."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Invited(Person):
+    link: str
+    """It sets their password, once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +118,8 @@ class Imported:
     forecasts: int = 0
     withdrawals: int = 0
     outcomes: int = 0
+    proposed: bool = False
+    """The ledger is shared, so the outcomes wait for a reviewer."""
     known: int = 0
     """The forecasts that the ledger had already."""
     changes: tuple[Change, ...] = ()
@@ -139,6 +163,7 @@ class Saved:
     entries: int
     root: str
     key: str
+    public: bool = False
     hidden: int = 0
     private: int = 0
     """How many entries show only their envelope, for now and for good."""

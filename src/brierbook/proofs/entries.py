@@ -66,6 +66,10 @@ class Entry:
         return read_instant(self.envelope["recorded_at"])
 
     @property
+    def recorded_by(self) -> int | None:
+        return self.envelope.get("recorded_by")
+
+    @property
     def witnessed_at(self) -> int | None:
         return self.recorded_at if self.envelope["timing"] == "witnessed" else None
 

@@ -28,7 +28,7 @@ def imported(found: Imported) -> Sheet:
     numbers = {
         "forecast": found.forecasts,
         "question": found.questions,
-        "outcome": found.outcomes,
+        "proposed outcome" if found.proposed else "outcome": found.outcomes,
         "withdrawal": found.withdrawals,
         "forecaster": found.forecasters,
     }
@@ -40,6 +40,8 @@ def imported(found: Imported) -> Sheet:
     if found.position:
         footer = f"`brierbook retract {found.position}` takes this import back."
     grids = _preview(found.understood) if found.dry_run else []
+    if found.proposed and found.outcomes:
+        text += " Nothing is scored until a different reviewer approves the outcomes."
     return Sheet(found, text, grids, footer, notes, found.rows)
 
 
@@ -51,6 +53,8 @@ def exported(saved: Saved) -> Sheet:
     ]
     if withheld:
         text += f" Showing only their envelope: {listing(withheld)}."
+    if not saved.public:
+        text += " It has whatever is private or hidden too; --public leaves that out."
     return Sheet(saved, text, footer=f"Its key is {saved.key}")
 
 

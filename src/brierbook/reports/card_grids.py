@@ -64,7 +64,7 @@ def numeric(
     shown = cards[:most]
     columns = [
         *_ranks([card.wis_rank for card in shown]),
-        Column("Forecaster", [card.name for card in shown], "name"),
+        Column("Forecaster", [card.name for card in shown], "name", of="person"),
         Column("Relative WIS", cells(shown, lambda card: value(card.relative_wis))),
         Column("interval", cells(shown, lambda card: span(card.relative_wis)), "aside"),
         *_measures(shown, "n"),
@@ -120,7 +120,7 @@ def board(
     columns = filled(
         [
             *_ranks([card.rank for card in shown]),
-            Column("Forecaster", [card.name for card in shown], "name"),
+            Column("Forecaster", [card.name for card in shown], "name", of="person"),
             Column("Adjusted", cells(adjusted, value)),
             Column("interval", cells(adjusted, span), "aside"),
             Column("Index", cells(shown, lambda card: value(card.brier_index, _points))),

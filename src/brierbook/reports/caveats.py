@@ -33,7 +33,7 @@ def about_questions(scorer: Scorer, *, rewound: bool, need_closes: bool) -> Iter
         yield Note("periods", there or "A question needs an opening and a close to have a period.")
     if need_closes and np.isnan(questions.closes_at).all():
         yield Note("closes", "--due-only and --by horizon need a closes_at, and there is none.")
-    untimed = counts.scored - int(scorer.weigher.by_time.sum())
+    untimed = int((selection.scored & selection.asked & ~scorer.weigher.by_time).sum())
     if untimed and "time" in (scorer.weigher.rule, scorer.rulebook.forecasts.rule):
         yield Note(
             "rule",

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from datetime import date
 from functools import cache
@@ -16,7 +16,7 @@ _AS_THEY_ARE = (str, int, float, bool, type(None))
 
 def as_dict(result: Any) -> dict[str, Any]:
     """Return a dataclass's public fields as plain data."""
-    return {key: _plain(getattr(result, name)) for name, key in _keys(result.__class__)}
+    return {key: plain(getattr(result, name)) for name, key in _keys(result.__class__)}
 
 
 def as_json(document: object, *, indented: bool) -> str:
@@ -32,21 +32,32 @@ def as_csv(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
+def records_as_csv(records: Sequence[Mapping[str, Any]]) -> str:
+    """Write a row for each record. A cell that has parts is written as JSON."""
+
+    def flat(cell: object) -> object:
+        if isinstance(cell, Mapping | list):
+            return json.dumps(cell, ensure_ascii=False) if cell else None
+        return cell
+
+    return as_csv([records[0], *(map(flat, item.values()) for item in records)]) if records else ""
+
+
 @cache
 def _keys(kind: Any) -> list[tuple[str, str]]:
     # A trailing underscore, as in `from_`, only avoids a keyword.
     return [(f.name, f.name.rstrip("_")) for f in fields(kind) if not f.name.startswith("_")]
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, _AS_THEY_ARE):
         return value
     if is_dataclass(value):
         return as_dict(value)
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if hasattr(value, "to_dicts"):  # A frame, whose library a ledger's commands need not load.
         return value.to_dicts()
     if isinstance(value, date):
         return value.isoformat()
-    return [_plain(item) for item in value]
+    return [plain(item) for item in value]

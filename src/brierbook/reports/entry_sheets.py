@@ -1,18 +1,27 @@
 """Questions and their entries, in words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from datetime import datetime, tzinfo
 from decimal import Decimal
 from typing import Any
 
 from brierbook.model.instants import in_words, instant, read_instant
-from brierbook.model.records import Event, Question
+from brierbook.model.records import Event, Invited, Person, Question
 from brierbook.model.wording import count, listing, quote, shorten
 from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.sheets import Sheet
 
 _SHOWN = 100
-_OUTCOMES = ("resolution", "correction")
+_ACTIONS = {
+    "resolution": "{outcome}",
+    "correction": "a correction to {outcome}",
+    "annulment": "an annulment",
+    "reopening": "a reopening",
+    "dispute": "an annulment, by dispute",
+    "retraction": "retracting import {target}",
+}
+_REMARKS = ("reasoning", "reason", "evidence", "note", "comment")
 _TIMING = {
     "witnessed": "Witnessed times are from the ledger's own clock.",
     "claimed": "Claimed times are only what an imported file said.",
@@ -40,6 +49,7 @@ def recorded(event: Event, zone: tzinfo) -> Sheet:
         "revision": f"Revised {on}: {said}",
         "rulebook": f"Adopted the rulebook {said}, which rescores everyone",
         "retraction": f"Retracted {said}",
+        "proposal": f"Proposed {said}{f' on {on}' if on else ''}, for another reviewer to approve",
     }[event.kind]
     return Sheet(event, f"{text}. That is entry {event.position}.")
 
@@ -99,41 +109,67 @@ def log(events: list[Event], zone: tzinfo) -> Sheet:
     return Sheet(events, summary, [_history(events, zone, of_one=False)] if events else [])
 
 
+def invited(person: Person, link: str) -> Sheet:
+    text = f"Send this link to {person.name}. It sets their password, once, within three days."
+    return Sheet(Invited(**asdict(person), link=link), text, footer=link)
+
+
+def waiting(events: list[Event], zone: tzinfo) -> Sheet:
+    summary = f"{count(len(events), 'proposal waits', 'proposals wait')} for a reviewer."
+    return Sheet(events, summary, [_history(events, zone, of_one=False)] if events else [])
+
+
+def reviewed(events: list[Event]) -> Sheet:
+    verb = "Rejected" if events[0].kind == "rejection" else "Approved"
+    return Sheet(events, f"{verb} {count(len(events), 'proposal')}.")
+
+
 def what(event: Event, zone: tzinfo) -> str:
     """Say in a few words what an entry holds."""
     value, texts = event.value, event.texts
     if value is None:
         return f"[{event.withheld}]"
-    if event.kind == "forecast":
-        return _forecast(value, zone) + " (a price)" * ("is_price" in value)
-    if event.kind in _OUTCOMES:
-        return _outcome(value["outcome"], zone)
-    if event.kind in ("question", "revision"):
-        words = [
-            f"{name} {quote(texts[name])}"
-            for name in ("title", "criteria", "source", "domain")
-            if name in texts
-        ]
-        if "closes_at" in value:
-            words.append(f"closes {value.get('closes_on') or _outcome(value['closes_at'], zone)}")
-        return ", ".join(words)
-    if event.kind == "rulebook":
-        return f"{value['name']} {value['version']}"
-    if event.kind == "erasure":
-        return gone([event])
-    if event.kind == "retraction":
-        return f"import {event.target}"
+    outcome = _outcome(value.get("outcome", ""), zone)
+    tellers: dict[str, Callable[[], str]] = {
+        "forecast": lambda: _forecast(value, zone) + " (a price)" * ("is_price" in value),
+        "resolution": lambda: outcome,
+        "correction": lambda: outcome,
+        "proposal": lambda: _ACTIONS[value["action"]].format(outcome=outcome, target=event.target),
+        "question": lambda: _terms(value, texts, zone),
+        "revision": lambda: _terms(value, texts, zone),
+        "rulebook": lambda: f"{value['name']} {value['version']}",
+        "erasure": lambda: gone([event]),
+        "retraction": lambda: f"import {event.target}",
+        "listing": lambda: "added to a tournament" if value["in"] else "taken out of a tournament",
+        "membership": lambda: "joined a tournament" if value["in"] else "taken out of a tournament",
+        "grant": lambda: ", ".join(value["roles"]) or "forecaster",
+        "verification": lambda: "expert" if value["expert"] else "not an expert",
+    }
+    if event.kind in tellers:
+        return tellers[event.kind]()
     return str(value.get("name") or value.get("timezone") or texts.get("private.files", ""))
+
+
+def remarks(event: Event) -> list[str]:
+    """Return what was said with an entry, and what a reader should know of it."""
+    found = [event.texts[name] for name in _REMARKS if name in event.texts]
+    found += ["the approver had forecast it"] * ("approver_forecast" in (event.value or ()))
+    return found + [f"{name} erased" for name in event.erased]
+
+
+def _terms(value: Mapping[str, Any], texts: Mapping[str, str], zone: tzinfo) -> str:
+    named = [name for name in ("title", "criteria", "source", "domain") if name in texts]
+    words = [f"{name} {quote(texts[name])}" for name in named]
+    if "closes_at" in value:
+        words.append(f"closes {value.get('closes_on') or _outcome(value['closes_at'], zone)}")
+    return ", ".join(words)
 
 
 def _history(events: Sequence[Event], zone: tzinfo, *, of_one: bool) -> Grid:
     shown = events[-_SHOWN:] if of_one else events
 
     def said(event: Event) -> str:
-        notes = [
-            event.texts[name] for name in ("reasoning", "reason", "evidence") if name in event.texts
-        ]
-        notes += [f"{name} erased" for name in event.erased]
+        notes = remarks(event)
         words = f"{what(event, zone)} {'— ' * bool(notes)}{'; '.join(notes)}"
         return shorten(" ".join(words.split()).removeprefix("— "), 300)
 
@@ -147,7 +183,7 @@ def _history(events: Sequence[Event], zone: tzinfo, *, of_one: bool) -> Grid:
         Column("When", [_short(e.made_at, zone) if e.made_at else "" for e in shown], "name"),
         Column("Kind", [event.kind for event in shown], "name"),
         Column("Question", [shorten(e.question or "", 40) * (not of_one) for e in shown], "name"),
-        Column("Who", [event.forecaster or "" for event in shown], "name"),
+        Column("Who", [e.forecaster or _by(e) for e in shown], "name"),
         Column("What", cells(shown, said), "name"),
         Column("Time", cells(shown, timing), "name"),
     ]
@@ -156,6 +192,12 @@ def _history(events: Sequence[Event], zone: tzinfo, *, of_one: bool) -> Grid:
     if len(events) > len(shown):
         caption.append(f"These are the last {_SHOWN} of {len(events):,}; CSV and JSON have all.")
     return Grid(filled(columns), caption=" ".join(caption))
+
+
+def _by(event: Event) -> str:
+    """Name the recorder only where a second person is the point."""
+    is_review = event.kind in ("proposal", "rejection") or event.proposal is not None
+    return (event.recorded_by or "") * is_review
 
 
 def _forecast(value: Mapping[str, Any], zone: tzinfo) -> str:

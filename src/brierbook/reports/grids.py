@@ -1,6 +1,6 @@
 """A table of written figures, shared by the terminal, notebooks and the report."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
@@ -18,6 +18,9 @@ class Column:
     """An aside, such as an interval, qualifies the column before it."""
     spare: bool = False
     """It may be dropped where there is no room."""
+    of: Literal["person"] | None = None
+    """A site sets each person's population beside their name."""
+    links: Sequence[str | None] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,18 @@ class Grid:
         headings = {column.heading for column in shown}
         meanings = (text for heading, text in self.key.items() if heading in headings)
         return " ".join([*meanings, self.caption.strip()]).strip()
+
+    def records(self) -> list[dict[str, str]]:
+        """Return the cells as they are written, by heading."""
+        headings = [
+            f"{stack[0].heading} {column.heading or 'note'}".strip()
+            if place
+            else column.heading or "name"
+            for stack in self.stacks
+            for place, column in enumerate(stack)
+        ]
+        rows = zip(*(column.cells for column in self.columns), strict=True)
+        return [dict(zip(headings, row, strict=True)) for row in rows]
 
     @property
     def stacks(self) -> list[list[Column]]:

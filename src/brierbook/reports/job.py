@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
 from typing import Any, Protocol
 
+import polars as pl
+
 from brierbook.errors import UsageError
 from brierbook.model.book import Book
 from brierbook.model.columns import Bools
@@ -73,7 +75,7 @@ class Job:
             due_only=request.due_only,
             period=request.period,
         )
-        self._scorer = Scorer(self._selection, rulebook, request.consensus)
+        self.scorer = Scorer(self._selection, rulebook, request.consensus)
 
     def scores(
         self,
@@ -82,7 +84,7 @@ class Job:
         boards: Sequence[BoardName] = (),
         details: bool = False,
     ) -> Scores:
-        scorer, by = self._scorer, self._request.by
+        scorer, by = self.scorer, self._request.by
         for name in by:
             if name not in scorer.book.forecasts.attributes and name not in DERIVED:
                 names = dict.fromkeys([*self._source.columns, *DERIVED])
@@ -105,23 +107,26 @@ class Job:
             groups=scorer.groups(by, against),
             period=str(scorer.selection.period) if scorer.selection.period else None,
             boards=found,
-            details=details_of(scorer) if details else None,
+            details=self.details() if details else None,
             _scorer=scorer,
             _sources=self._source.sources,
         )
+
+    def details(self, *, relative: bool = True) -> pl.DataFrame:
+        return details_of(self.scorer, with_relative=relative)
 
     def comparison(self, a: str, b: str) -> Comparison:
         first, second = self._forecaster(a), self._forecaster(b)
         if first == second:
             raise UsageError(f"{quote(a)} and {quote(b)} are the same forecaster. Name two.")
-        return Comparison(**self._common(), **vars(self._scorer.compare(first, second)))
+        return Comparison(**self._common(), **vars(self.scorer.compare(first, second)))
 
     def _forecaster(self, name: str) -> int:
-        return find("forecaster", name, self._scorer.book.forecasts.forecaster.names)
+        return find("forecaster", name, self.scorer.book.forecasts.forecaster.names)
 
     def _common(self, *notes: Note) -> dict[str, Any]:
         """Return the fields that every result has."""
-        scorer, request, selection = self._scorer, self._request, self._selection
+        scorer, request, selection = self.scorer, self._request, self._selection
         by_horizon = (
             "horizon" in request.by and "horizon" not in selection.book.forecasts.attributes
         )
@@ -133,6 +138,10 @@ class Job:
             "as_of": datetime.fromtimestamp(request.now, request.zone) if request.rewind else None,
             "ledger": self._basis,
             "rows": self._source.account(existing=selection.existing, late=selection.late),
-            "notes": (*self._source.notes, *about_questions, *notes),
+            "notes": tuple(
+                note
+                for note in (*self._source.notes, *about_questions, *notes)
+                if not (self._basis and note.code == "revisions")  # A ledger knows who is who.
+            ),
             "_rulebook": scorer.rulebook,
         }

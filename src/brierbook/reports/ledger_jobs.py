@@ -2,37 +2,34 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from brierbook.arena import finals, rulebooks
+from brierbook.arena import finals, rulebooks, tournaments
 from brierbook.arena.books import Extract, extract
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import settings_of
+from brierbook.arena.scopes import Scope
 from brierbook.arena.values import Mark
 from brierbook.gate.gate import Gate
 from brierbook.model.instants import SECOND
 from brierbook.model.intake import Note
 from brierbook.model.records import Basis
-from brierbook.model.wording import count, quote
+from brierbook.model.wording import count, listing, quote
 from brierbook.reports.job import Job, Request
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.periods import read_period
+from brierbook.scoring.selection import made_late
 
 
 def job_at(
-    gate: Gate,
-    cut: Cut,
-    request: Request,
-    *,
-    rulebook: Rulebook | None = None,
-    witnessed: bool = False,
+    gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook | None = None
 ) -> Job:
     """Score a cut, under the rulebook in force there unless another is given."""
     rulebook = rulebook or rulebooks.in_force(gate.view, cut)
-    found = extract(gate, cut, rulebook, keep=request.by, witnessed=witnessed)
-    return job_of(gate, cut, found, rulebook, request)
+    return job_of(
+        gate, cut, extract(gate, cut, rulebook, scope, keep=request.by), rulebook, request
+    )
 
 
 def job_of(
@@ -67,13 +64,20 @@ def final_job(gate: Gate, cut: Cut, final: finals.Final, request: Request) -> Jo
         due_only=options.get("due_only", False),
         period=read_period(options.get("period"), zone),
     )
-    amended = finals.amendments(view, cut, final)
+    amended = finals.amendments(gate, cut, final)
     if not amended:
         cut = Cut.of(view, final.position)
         request = replace(request, now=final.recorded_at / SECOND, rewind=False)
     rulebook = rulebooks.in_force(view, cut)
-    keywords: dict[str, Any] = {"keep": request.by, "witnessed": options.get("witnessed", False)}
-    found = extract(gate, cut, rulebook, asked_by=final.position, **keywords)
+    scope = Scope(asked_by=final.position, without=Mark(Mark.CLAIMED * ("witnessed" in options)))
+    if "tournament" in options:
+        tournament = tournaments.find(gate, options["tournament"], cut)
+        rulebook, scope = tournament.terms.rulebook, tournaments.scope_of(view, cut, tournament)
+    found = extract(gate, cut, rulebook, scope, keep=request.by)
+    if "tournament" in options and not amended:
+        # Nothing can change it any more, so its medals need not wait for the scheduled closes.
+        closes = ((state.closes_at or 0) / SECOND + 1 for state in found.states)
+        request = replace(request, now=max([request.now, *closes]))
     if amended:
         text = (
             f"{quote(final.name)} is no longer final: entry {min(amended.values()):,} amended an "
@@ -92,5 +96,12 @@ def _notes(basis: Basis, found: Extract) -> Iterator[Note]:
         yield Note("claimed", f"Imported, with times that are only claimed: {share}.{advice}")
     if basis.proxy:
         yield Note("proxy", f"Entered for somebody else: {count(basis.proxy, 'forecast')}.")
+    decided = (found.wordings[state.position] for state in found.states if state.decided)
+    if reworded := [quote(wording.slug) for wording in decided if wording.reworded]:
+        text = f"Reworded after being asked: {listing(reworded, most=3)}."
+        yield Note("reworded", f"{text} The history of each has the earlier text.")
+    if late := int(np.count_nonzero(made_late(found.book) & (found.marks & Mark.CLAIMED == 0))):
+        text = f"Left out {count(late, 'witnessed forecast')}, made after the time"
+        yield Note("backdated", f"{text} at which the outcome is said to have been known.")
     if prices := int(np.count_nonzero(found.book.forecasts.is_price)):
         yield Note("prices", f"A market's prices, not beliefs: {count(prices, 'forecast')}.")

@@ -19,8 +19,9 @@ from brierbook.model.records import Basis
 from brierbook.reports import card_grids, documents, frames, sentences, standings, terminal
 from brierbook.reports.grids import Grid
 from brierbook.rules.rulebook import Method, Rule, Rulebook
+from brierbook.scoring.crowds import FAN_LEVELS
 from brierbook.scoring.scorer import Scorer
-from brierbook.scoring.stories import FAN_LEVELS, Story
+from brierbook.scoring.stories import Story
 
 
 @dataclass(frozen=True, slots=True)

@@ -177,7 +177,7 @@ def unscored(questions: QuestionCounts) -> list[str]:
 def _nothing_scored(questions: QuestionCounts) -> str:
     if reasons := unscored(questions):
         return f"Nothing can be scored yet, with {listing(reasons)}."
-    return "Nothing can be scored: no forecast was made in time."
+    return "Nothing can be scored: there is no forecast, or none that was made in time."
 
 
 def _name(name: str) -> str:

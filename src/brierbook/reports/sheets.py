@@ -1,7 +1,6 @@
 """A ledger's records, ready to print as text, JSON or CSV."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,12 +31,8 @@ class Sheet:
 
     def to_csv(self) -> str:
         listed = self.record if self.listed is None else self.listed
-        items = [
-            documents.as_dict(item)
-            for item in (listed if isinstance(listed, Sequence) else [listed])
-        ]
-        cells = [[_flat(cell) for cell in item.values()] for item in items]
-        return documents.as_csv([items[0], *cells]) if items else ""
+        items = listed if isinstance(listed, Sequence) else [listed]
+        return documents.records_as_csv(list(map(documents.as_dict, items)))
 
     def __repr__(self) -> str:
         # A line by itself is not wrapped, so that a script can pick a slug or a path out of it.
@@ -47,9 +42,3 @@ class Sheet:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         return terminal.lay_out(self.summary, self.grids, self.footer, options.max_width)
-
-
-def _flat(cell: object) -> object:
-    if isinstance(cell, Mapping | list):
-        return json.dumps(cell, ensure_ascii=False) if cell else None
-    return cell

@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 import polars as pl
 
-from brierbook.model.figures import Board, BoardName
+from brierbook.model.figures import AnyBoard, Board
 from brierbook.model.wording import count, listing, shorten
 from brierbook.reports.grids import BOARD_ROWS, Column, Grid, cells, filled, first_of
 from brierbook.reports.numerals import ABSENT, confidence, percent, quantity, score, span, value
 from brierbook.rules.rulebook import Rulebook
 
 _NEEDS = "a scored forecast in the pool and, for a number or a date, range_min and range_max"
+_WRITTEN = ("writing", "comments")
 
 
-def title(name: BoardName, rulebook: Rulebook) -> str:
+def title(name: AnyBoard, rulebook: Rulebook) -> str:
     spot = "spot " if rulebook.boards.spot else ""
     summed = rulebook.tournament.score.title().replace("Spot_", "spot ")
     return {
@@ -23,10 +24,11 @@ def title(name: BoardName, rulebook: Rulebook) -> str:
         "tournament": f"tournament total of {summed} scores",
         "relative": "Relative total",
         "writing": "question-writing h-index",
+        "comments": "comment h-index",
     }[name]
 
 
-def meaning(name: BoardName, rulebook: Rulebook) -> str:
+def meaning(name: AnyBoard, rulebook: Rulebook) -> str:
     rules = rulebook.boards
     if name == "peer" and not rules.coverage_weighting:
         name = "peer-legacy"
@@ -43,11 +45,12 @@ def meaning(name: BoardName, rulebook: Rulebook) -> str:
         "with it. The take, e to the total times the share of all coverage, sets rank and prize.",
         "writing": "An index of h means h questions that each drew "
         f"{rulebook.medals.forecasters_per_point} × h forecasters.",
+        "comments": "An index of h means h comments that each got h more votes up than down.",
     }[name]
 
 
-def writer(name: BoardName) -> Callable[[float | None], str]:
-    places = 2 if name in ("relative", "writing", "peer", "peer-legacy") else 1
+def writer(name: AnyBoard) -> Callable[[float | None], str]:
+    places = 2 if name in ("relative", *_WRITTEN, "peer", "peer-legacy") else 1
     return lambda number: ABSENT if number is None else f"{number:z,.{places}f}"
 
 
@@ -55,7 +58,7 @@ def summary(board: Board, rulebook: Rulebook) -> str:
     ranked = [standing for standing in board.standings if standing.rank]
     what, write = title(board.name, rulebook), writer(board.name)
     if not ranked:
-        needs = "an author column" if board.name == "writing" else _NEEDS
+        needs = {"writing": "an author column", "comments": "a vote"}.get(board.name, _NEEDS)
         return f"Nobody has a {what} to rank yet: that takes {needs}."
     first = [shorten(standing.name, 70) for standing in ranked if standing.rank == 1]
     leader, rest = ranked[0], ranked[len(first) :]
@@ -68,13 +71,13 @@ def summary(board: Board, rulebook: Rulebook) -> str:
     text = (
         f"{listing(first, most=3)} {lead}, with a {what} of {write(leader.score.value)}"
         f"{f' ({confidence(rulebook)} interval {bounds})' if bounds else ''} on "
-        f"{count(leader.questions, 'question')}. Higher is better."
+        f"{count(leader.questions, _unit(board))}. Higher is better."
     )
     if board.name == "relative":
         text += (
             f" Ranks follow the take, here {quantity(leader.take)}, which also rewards coverage."
         )
-    if not rest or board.name == "writing":
+    if not rest or board.name in _WRITTEN:
         return text
     if leader.score.low is None:
         return f"{text} That is too few questions to say how much of it is luck."
@@ -88,7 +91,10 @@ def grid(board: Board, rulebook: Rulebook, *, most: int = BOARD_ROWS) -> Grid:
         Column("Rank", cells(shown, lambda s: str(s.rank or ABSENT))),
         Column("", cells(shown, lambda s: s.medal or ""), "aside"),
         Column(
-            "Author" if board.name == "writing" else "Forecaster", [s.name for s in shown], "name"
+            "Author" if board.name in _WRITTEN else "Forecaster",
+            [s.name for s in shown],
+            "name",
+            of="person",
         ),
         Column("Score", cells(shown, lambda s: value(s.score, write))),
         Column(
@@ -96,7 +102,7 @@ def grid(board: Board, rulebook: Rulebook, *, most: int = BOARD_ROWS) -> Grid:
             cells(shown, lambda s: span(s.score, write, always_to=True)),
             "aside",
         ),
-        Column("Questions", cells(shown, lambda s: f"{s.questions:,}")),
+        Column(f"{_unit(board).title()}s", cells(shown, lambda s: f"{s.questions:,}")),
         Column(
             "Coverage",
             cells(shown, lambda s: "" if s.coverage is None else f"{s.coverage:,.1f}"),
@@ -108,11 +114,15 @@ def grid(board: Board, rulebook: Rulebook, *, most: int = BOARD_ROWS) -> Grid:
     ]
     what = title(board.name, rulebook)
     caption = meaning(board.name, rulebook)
-    if board.name != "writing":
+    if board.name not in _WRITTEN:
         caption += " Coverage adds up the share of each question's life with a forecast standing."
     return Grid(
         filled(columns), what[0].upper() + what[1:], caption + first_of(len(board.standings), most)
     )
+
+
+def _unit(board: Board) -> str:
+    return "comment" if board.name == "comments" else "question"
 
 
 def details_grid(details: pl.DataFrame) -> Grid:

@@ -8,13 +8,20 @@ from brierbook.reports.escaping import printable
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return _reports().get_template(template).render(values)
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def _reports() -> jinja2.Environment:
+    return environment()
+
+
+def environment(*packages: str) -> jinja2.Environment:
+    """Find templates in some packages, and then among those of the report."""
+    loaders = [jinja2.PackageLoader(name) for name in (*packages, "brierbook.reports")]
     return jinja2.Environment(
-        loader=jinja2.PackageLoader("brierbook.reports"),
+        loader=jinja2.ChoiceLoader(loaders),
+        auto_reload=False,
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

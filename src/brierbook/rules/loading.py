@@ -1,7 +1,8 @@
 """Read a rulebook from TOML, over the default one, and check every field."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -66,6 +67,22 @@ def load_rulebook(path: str | PathLike[str] | None) -> Rulebook:
 def read_rulebook(text: str) -> Rulebook:
     """Return a rulebook that was written out in full. Fields added since keep their defaults."""
     return _rulebook(tomllib.loads(text))
+
+
+def read_changes(pairs: Iterable[str]) -> dict[str, Any]:
+    """Read changes that are each written like `forecasts.rule=last`."""
+    changes = {}
+    for pair in pairs:
+        field, equals, text = map(str.strip, pair.partition("="))
+        if not equals:
+            raise UsageError(
+                f"“{pair[:80]}” needs the form FIELD=VALUE, such as forecasts.rule=last."
+            )
+        changes[field] = text
+        if field not in ("name", "version"):
+            with suppress(tomllib.TOMLDecodeError, RecursionError):
+                changes[field] = tomllib.loads(f"v = {text}")["v"]
+    return changes
 
 
 def amended(rulebook: Rulebook, changes: Mapping[str, Any]) -> Rulebook:

@@ -7,6 +7,7 @@ from brierbook.model.columns import Floats
 from brierbook.scoring.brier import Judged
 from brierbook.scoring.runs import map_blocks
 from brierbook.scoring.scorer import Scorer
+from brierbook.scoring.timed.aggregates import RelativeScores
 from brierbook.scoring.timed.sweep import TimedScores
 from brierbook.scoring.weights import Answers
 
@@ -16,7 +17,7 @@ _FIGURES = (
 )
 
 
-def details(scorer: Scorer) -> pl.DataFrame:
+def details(scorer: Scorer, *, with_relative: bool = True) -> pl.DataFrame:
     """Return a row for each forecaster and scored question. A score that does not apply is null."""
     listed, numeric = scorer.history, scorer.numeric_history
 
@@ -32,7 +33,9 @@ def details(scorer: Scorer) -> pl.DataFrame:
             crps=weighed.mean(weighed.judged.crps),
         )
 
-    timed, relative = scorer.tournament.scores, scorer.tournament.relative
+    timed = scorer.tournament.scores
+    absent = np.full(len(timed), np.nan)  # Relative is by far the slowest.
+    relative = scorer.tournament.relative if with_relative else RelativeScores(absent, absent)
     over_time = _frame(
         timed,
         **{

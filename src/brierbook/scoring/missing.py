@@ -40,7 +40,7 @@ def impute(selection: Selection, rulebook: Rulebook, people: int) -> Imputed:
 
     # Nobody owes a forecast in a round that they did not enter.
     rounds = np.unique(of_questions(book, rules.within), return_inverse=True)[1]
-    entered = np.zeros((people, rounds.max() + 1), np.bool_)
+    entered = np.zeros((people, rounds.max(initial=0) + 1), np.bool_)
     made = selection.existing & (who < people)
     entered[who[made], rounds[book.forecasts.question[made]]] = True
     owed = entered[:, rounds[asked]]

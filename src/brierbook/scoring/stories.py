@@ -7,12 +7,10 @@ import numpy as np
 from brierbook.model.book import Kind
 from brierbook.model.columns import Floats, Ints
 from brierbook.rules.rulebook import Method
-from brierbook.scoring.distributions import Axes, quantiles_of
+from brierbook.scoring.crowds import FAN_LEVELS, readable
 from brierbook.scoring.scorer import Scorer
 from brierbook.scoring.timed.aggregates import all_consensuses
 from brierbook.scoring.timed.timeline import Timeline, Timelines
-
-FAN_LEVELS = np.array([0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95])
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +51,7 @@ class Story:
         if not questions.has_log_score[self.question]:
             return None
         for found in all_consensuses(self._timelines, method, self._scorer.rulebook, most=most):
-            values = found.values
-            if self.kind >= Kind.NUMERIC:
-                axes = Axes.of(questions.ranges[np.full(len(values), self.question)])
-                discrete = np.full(len(values), self.kind == Kind.DISCRETE)
-                values = quantiles_of(axes, values, FAN_LEVELS, discrete=discrete)
+            values = readable(questions, self.question, found.values)
             steps = self._steps(found.start, found.until, found.forecasters, values)
             return steps if len(steps.start) else None
         return None

@@ -52,7 +52,8 @@ def test_a_later_fatebook_export_has_the_same_keys(file):
     header, *rows = exports.FATEBOOK.splitlines()
     earlier = kept(file("\n".join([header, rows[0].replace('"YES",2025-01-09 10:00:0', ",")])))
     later = kept(file("\n".join([header, *reversed(rows)]), "later.csv"))
-    assert earlier.book.questions.key.to_list() == ["Rain? / A / 2025-01-01 09:05:07"]
+    digest = sha256(b"Rain?\nA\n2025-01-01 09:05:07").hexdigest()
+    assert earlier.book.questions.key.to_list() == [f"fatebook-{digest[:12]}"]
     assert earlier.book.questions.key[0] in later.book.questions.key
     assert earlier.book.questions.name(0) == "Rain?"
     assert set(later.book.forecasts.attributes) == {"domain", "kind", "tags", "notes"}

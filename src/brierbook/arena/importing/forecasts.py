@@ -17,6 +17,7 @@ from brierbook.ledger.view import BATCH, batches
 from brierbook.ledger.writer import Writer
 from brierbook.model.book import Book, Forecasts
 from brierbook.model.columns import Ints, Labels
+from brierbook.model.instants import DAY
 from brierbook.model.time_columns import instants, write_instants
 from brierbook.proofs.entries import Draft
 
@@ -43,6 +44,8 @@ class IncomingForecasts:
         self.ids = np.zeros(len(forecasts), np.int64)
         """Each forecast's position in the ledger, or 0."""
         self.refused: dict[int, str] = {}
+        self._witnessed: list[int] = []
+        """Those that were made live, which no file can withdraw."""
         on_misfit = np.isin(forecasts.question, list(questions.refused))
         for row in np.flatnonzero(on_misfit).tolist():
             self.refused[row] = questions.refused[forecasts.question[row]]
@@ -86,7 +89,7 @@ class IncomingForecasts:
             select(table.c.forecast).where(self._cut.keeps(table))
         )
         rows = np.flatnonzero((self.ids > 0) & ~np.isnan(forecasts.ends_at))
-        rows = rows[~np.isin(self.ids[rows], already.all())]
+        rows = rows[~np.isin(self.ids[rows], [*already, *self._witnessed])]
         for row, ends_at in zip(
             rows.tolist(), write_instants(forecasts.ends_at[rows]), strict=True
         ):
@@ -131,6 +134,7 @@ class IncomingForecasts:
         incoming, recorded = incoming.with_columns(turn=turn), recorded.with_columns(turn=turn)
         pairs = incoming.join(recorded, same, nulls_equal=True)
         self.ids[pairs["row"].to_numpy()] = pairs["position"].to_numpy()
+        self._witnessed = pairs.filter(~pl.col("claimed"))["position"].to_list()
 
         fresh = incoming.join(recorded, same, how="anti", nulls_equal=True)
         lost = recorded.join(incoming, same, how="anti", nulls_equal=True)
@@ -146,7 +150,12 @@ class IncomingForecasts:
                     recorded, _MOMENT[:2], how="semi"
                 )
             ),
-            "it cannot be placed among the question's forecasts, since only some have a time": (
+            "the ledger has it at a time that differs by whole hours; check --timezone": (
+                fresh.join(lost, [name for name in _SCHEMA if name != "made_at"], nulls_equal=True)
+                .with_columns(gap=(pl.col("made_at") - pl.col("made_at_right")).abs())
+                .filter(pl.col("gap") <= DAY, pl.col("gap") % (DAY // 48) == 0)
+            ),
+            "only some of the question's forecasts would have a time; retract the other import": (
                 fresh.with_columns(other=undated).join(claimed, ["question", "other"], how="semi")
             ),
         }

@@ -13,6 +13,7 @@ from brierbook.arena.cuts import Cut
 from brierbook.arena.importing.keys import slugs_by_row
 from brierbook.arena.questions import write_close
 from brierbook.arena.states import State, states
+from brierbook.arena.tables import NEVER
 from brierbook.arena.values import outcome_in_words, read_outcome, write_number
 from brierbook.arena.wording import wordings
 from brierbook.formats.extras import Extras
@@ -35,6 +36,8 @@ class IncomingQuestions:
             zone,
         )
         self._cut = Cut.of(writer)
+        self._first_made = np.full(len(book.questions), np.nan)
+        np.fmin.at(self._first_made, book.forecasts.question, book.forecasts.made_at)
         self.slugs = book.questions.key.to_list() if extras.keyed else slugs_by_row(writer, book)
         rows = [row for row in np.flatnonzero(extras.usable).tolist() if self.slugs[row]]
         found = handles.look_up(writer, "slug", (self.slugs[row] for row in rows))
@@ -54,7 +57,13 @@ class IncomingQuestions:
         }
 
     def drafts(
-        self, batch: int, authors: Mapping[str, int], cells: Mapping[str, Labels], *, private: bool
+        self,
+        batch: int,
+        authors: Mapping[str, int],
+        cells: Mapping[str, Labels],
+        *,
+        private: bool,
+        blind: bool,
     ) -> Iterator[Draft]:
         """Give the new questions, which must be the next entries to be appended."""
         questions, first = self._questions, self._writer.size + 1
@@ -67,7 +76,7 @@ class IncomingQuestions:
 
         def draft(row: int) -> Draft:
             shape = answers.shape_of(questions, row)
-            value = shape.value | self._schedule(row)
+            value = shape.value | self._schedule(row) | ({"blind": True} if blind else {})
             if (weight := questions.weight[row]) != 1:
                 value["weight"] = write_number(weight)
             if cluster := columns["cluster"][row]:
@@ -75,19 +84,23 @@ class IncomingQuestions:
             texts = {field: column[row] for field, column in columns.items()}
             ids = {"import": batch} | ({"author": authors[by[row]]} if by[row] else {})
             texts |= {"slug": self.slugs[row], **shape.texts}
-            return Draft("question", value, ids, texts, "claimed", private=private)
+            is_private = private or bool(self._extras.private[row])
+            return Draft("question", value, ids, texts, "claimed", private=is_private)
 
         return map(draft, self.new)
 
     def outcomes(self, batch: int, *, accept: bool) -> tuple[list[Draft], list[Change]]:
         """Return the new outcomes and, if they are accepted, corrections for the changed ones."""
         drafts, changes, seen = [], [], self._imported_before()
+        proposed = self._proposed_before()
         for row in sorted([*self.new, *self.known.keys() - self.refused.keys()]):
             if (outcome := answers.outcome_of(self._questions, row)) is None:
                 continue
             if "option" in outcome and row in self.places:
                 outcome = {"option": self.places[row][outcome["option"]]}
             state, ids = self.known.get(row), {"question": int(self.ids[row]), "import": batch}
+            if (ids["question"], read_outcome(outcome)) in proposed:
+                continue
             value = outcomes.dated(outcome, _instant(self._questions.known_at[row]))
             if state is None or state.decided_by is None:
                 kind = "annulment" if outcome == outcomes.ANNULMENT else "resolution"
@@ -108,14 +121,46 @@ class IncomingQuestions:
                     drafts[-1].ids["import"] = batch
         return drafts, changes
 
-    def moved(self) -> list[str]:
+    def moved(self) -> list[int]:
         """Return the known questions whose close is another in the import."""
         closes = self._questions.closes_at
         return [
-            self.slugs[row]
+            row
             for row, state in self.known.items()
             if (at := _instant(closes[row])) is not None and abs(at - (state.closes_at or 0)) > 1
         ]
+
+    def moved_closes(self, batch: int) -> list[Draft]:
+        """Give a revision for each moved close, but never of a question that was asked live."""
+        rows = {int(self.ids[row]): row for row in self.moved()}
+        return [
+            Draft(
+                "revision",
+                write_close(
+                    _instant(self._questions.closes_at[rows[asked.position]]) or 0, self._zone
+                ),
+                {"question": asked.position, "import": batch},
+                timing="claimed",
+            )
+            for asked in self._writer.entries(rows)
+            if asked.witnessed_at is None and self._may_move(self.known[rows[asked.position]])
+        ]
+
+    def _may_move(self, question: State) -> bool:
+        """One person must not change what counts under an outcome that two have agreed."""
+        return question.approved_by is None
+
+    def _proposed_before(self) -> set[tuple[int, float | None]]:
+        """Return the imported outcomes that still wait for a reviewer, or that one turned down."""
+        table = tables.proposals
+        rejected = table.c.settled_by.in_(select(tables.rejections.c.position))
+        found = select(table.c.position).where(
+            table.c.batch.is_not(None),
+            table.c.settled_by.is_(None) | rejected,
+            self._cut.keeps(table),
+        )
+        entries = self._writer.entries(self._writer.connection.scalars(found).all())
+        return {(entry.ids["question"], read_outcome(entry.value)) for entry in entries}
 
     def _imported_before(self) -> set[tuple[int, float | None]]:
         table = tables.outcomes
@@ -136,6 +181,13 @@ class IncomingQuestions:
         shape, name = answers.shape_of(self._questions, row), quote(self.slugs[row])
         if shape.value["type"] != state.type:
             return f"in the ledger, {name} is a {state.type} question"
+        closes_at = _instant(self._questions.closes_at[row])
+        ended = (state.closes_at or NEVER) if state.decided else NEVER
+        if closes_at and ended < min(closes_at, _instant(self._first_made[row]) or 0):
+            return (
+                f"in the ledger, {name} closed earlier and has its outcome; "
+                "tell the two apart with --column question=A+B"
+            )
         if shape.value.get("range") not in (None, answers.range_of(state)):
             return f"in the ledger, {name} has another range"
         if shape.options:

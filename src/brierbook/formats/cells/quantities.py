@@ -42,7 +42,7 @@ def _read(text: pl.Series, decimal: str, thousands: str) -> Floats:
 
 def _infer(name: str, text: pl.Series, ways: dict[Decimal, Floats], semicolons: bool) -> Decimal:
     point, comma = ways["point"], ways["comma"]
-    doubtful = text.filter(np.abs(point - comma) > 0)
+    doubtful = text.filter((point < comma) | (point > comma))
     only_point = text.filter(np.isnan(comma) & ~np.isnan(point))
     only_comma = text.filter(np.isnan(point) & ~np.isnan(comma))
     if len(only_point) and len(only_comma):

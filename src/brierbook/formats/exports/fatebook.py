@@ -1,6 +1,7 @@
 """Fatebook's CSV: a row for each forecast, with its question's facts repeated."""
 
 from datetime import UTC
+from hashlib import sha256
 
 import polars as pl
 
@@ -9,7 +10,7 @@ from brierbook.formats.exports.interface import Export, FileKind, Reader
 _TITLE, _OPTION = "Question title", "Multiple choice option"
 _FORECASTER, _PROBABILITY = "Forecast created by", "Forecast (scale = 0-1)"
 _MADE, _AUTHOR, _ASKED = "Forecast created at", "Question created by", "Question created at"
-_DUE = "Question resolve by"
+_DUE, _PUBLIC = "Question resolve by", "Question shared publicly"
 
 
 def _read(export: Export) -> None:
@@ -21,7 +22,9 @@ def _read(export: Export) -> None:
     export.forecasts(
         rows,
         {
-            "question": pl.concat_str(title, _AUTHOR, asked, separator=" / ", ignore_nulls=True),
+            "question": _key(
+                rows, pl.concat_str(title, _AUTHOR, asked, separator="\n", ignore_nulls=True)
+            ),
             "title": title,
             "forecaster": _FORECASTER,
             "probability": _PROBABILITY,
@@ -33,6 +36,7 @@ def _read(export: Export) -> None:
             "outcome": "Resolution",
             "known_at": "Resolved at",
             "domain": pl.col("Question tags").str.split(";").list.first(),
+            "is_private": pl.col(_PUBLIC).str.to_lowercase() == "false",
             "kind": pl.when(pl.col(_OPTION).is_null())
             .then(pl.lit("binary"))
             .otherwise(pl.lit("option")),
@@ -52,6 +56,13 @@ def _read(export: Export) -> None:
         )
 
 
+def _key(rows: pl.LazyFrame, identity: pl.Expr) -> pl.Expr:
+    """Make a digest, since a key that repeated the title and author would outlive their erasure."""
+    found = rows.select(identity.unique()).collect().to_series().drop_nulls().to_list()
+    keys = [f"fatebook-{sha256(text.encode()).hexdigest()[:12]}" for text in found]
+    return identity.replace_strict(found, keys, default=None, return_dtype=pl.String)
+
+
 READER = Reader(
     name="fatebook",
     title="a Fatebook export",
@@ -60,7 +71,14 @@ READER = Reader(
             title="Fatebook's CSV",
             marks=(_FORECASTER, _PROBABILITY, _MADE, _DUE),
             needs=(_TITLE, _OPTION, _FORECASTER, _PROBABILITY, _MADE, _ASKED, _DUE, "Resolution"),
-            optional=(_AUTHOR, "Resolved at", "Question notes", "Question tags", "Tournament name"),
+            optional=(
+                _AUTHOR,
+                _PUBLIC,
+                "Resolved at",
+                "Question notes",
+                "Question tags",
+                "Tournament name",
+            ),
         )
     },
     read=_read,

@@ -10,7 +10,7 @@ from brierbook.formats.exports.interface import Export, FileKind, Reader
 CROWD = "(mean of all responses)"
 _MARKS = ("mean_confidence", "creator_label", "description_with_group", "last_judgement_at")
 _NEEDS = ("id", "description", "created_at", "deadline", "outcome")
-_OPTIONAL = ("withdrawn", *_MARKS)
+_OPTIONAL = ("withdrawn", "visibility", *_MARKS)
 _RESPONSE = dict.fromkeys(["user_label", "confidence", "created_at", "comment"], pl.String)
 
 _KEY = key("predictionbook", "id")
@@ -18,6 +18,7 @@ _QUESTION: dict[str, str | pl.Expr] = {
     "question": _KEY,
     "title": pl.coalesce("description_with_group", "description"),
     "author": "creator_label",
+    "is_private": pl.col("visibility") != "visible_to_everyone",
     "opens_at": "created_at",
     "closes_at": "deadline",
     "outcome": pl.when(is_yes("withdrawn")).then(pl.lit("annulled")).otherwise("outcome"),

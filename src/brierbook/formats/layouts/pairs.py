@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 import polars as pl
@@ -48,7 +49,10 @@ def read_pairs(table: Table, options: ReadOptions) -> Table | None:
     exclusive = np.count_nonzero(np.abs(total - 1) <= _ROUNDING) > _MOST_ROWS * len(total)
 
     naming = roles.get("question") or _naming(table, roles, first=next(iter(pairs)))
-    key, about_key = "line " + pl.Series(table.lines).cast(pl.String), "Each row is a question."
+    key, about_key = (
+        f"{PurePath(table.name).stem}, line " + pl.Series(table.lines).cast(pl.String),
+        "Each row is a question.",
+    )
     if naming:
         key = joined([table.frame[name] for name in naming]).to_series()
         about_key = f"Questions are told apart by {listing(map(quote, naming))}."

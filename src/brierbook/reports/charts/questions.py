@@ -19,7 +19,8 @@ from brierbook.reports.charts.style import (
     row_key,
     time_axis,
 )
-from brierbook.scoring.stories import FAN_LEVELS, Steps
+from brierbook.scoring.crowds import FAN_LEVELS
+from brierbook.scoring.stories import Steps
 
 _HEIGHT = 230
 _LINES = [(ACCENT, [1, 0]), (CONTRAST, [6, 3]), (TEXT, [2, 3]), (MUTED, [8, 3, 2, 3])]

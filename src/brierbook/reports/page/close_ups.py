@@ -9,10 +9,10 @@ import numpy as np
 from brierbook.model.wording import count, shorten
 from brierbook.reports import card_grids, sentences
 from brierbook.reports.charts import records
-from brierbook.reports.charts.style import svg
+from brierbook.reports.charts.style import NARROW
 from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.numerals import ABSENT, confidence, percent, score, span, value
-from brierbook.reports.page.figures import Figure, figure
+from brierbook.reports.page.figures import Figure
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.portraits import MOST_CELLS, Cell, Portrait, Surprise, Trend
 
@@ -36,9 +36,10 @@ def close_up(
     guide = f"The diagonal is perfect, and the band is the {confidence(rulebook)} interval."
     return CloseUp(
         calibration=Figure(
-            svg(records.calibration(portrait.calibration), f"Calibration. {finding}"),
+            lambda _: records.calibration(portrait.calibration),
             f"{finding} {guide}",
-            data=card_grids.calibration(portrait.calibration, rulebook),
+            card_grids.calibration(portrait.calibration, rulebook),
+            NARROW,
         ),
         trend=_trend(portrait.trend),
         surprises=_surprises(portrait.surprises, named=named),
@@ -72,7 +73,7 @@ def _trend(trend: Trend) -> Figure:
         Column("Date (UTC)", [str(at)[:10] for at in moments.astype("datetime64[s]")]),
         Column("Mean so far", cells(trend.running_mean[steps - 1], score)),
     ]
-    return figure(partial(records.trend, trend), caption, Grid(filled(data)), _BESIDE_CALIBRATION)
+    return Figure(partial(records.trend, trend), caption, Grid(filled(data)), _BESIDE_CALIBRATION)
 
 
 def _by_domain(found: Sequence[Cell], horizons: Sequence[str | None]) -> Grid | None:

@@ -1,7 +1,8 @@
-"""A chart with its finding and its data."""
+"""A chart with its finding and its data. It is drawn only when it is looked at."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import altair as alt
 from markupsafe import Markup
@@ -10,20 +11,22 @@ from brierbook.reports.charts.style import NARROW, WIDE, svg
 from brierbook.reports.grids import Grid
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Figure:
-    drawing: Markup
+    draw: Callable[[int], alt.TopLevelMixin]
     caption: str
-    narrow: Markup | None = None
-    """Replaces `drawing` on a phone."""
     data: Grid | None = None
+    width: int = WIDE
 
+    @property
+    def has_narrow(self) -> bool:
+        return self.width > NARROW
 
-def figure(
-    draw: Callable[[int], alt.TopLevelMixin],
-    caption: str,
-    data: Grid | None = None,
-    width: int = WIDE,
-) -> Figure:
-    """Draw a chart at a desktop's width and at a phone's."""
-    return Figure(svg(draw(width), caption), caption, svg(draw(NARROW), caption), data)
+    @cached_property
+    def drawing(self) -> Markup:
+        return svg(self.draw(self.width), self.caption)
+
+    @cached_property
+    def narrow(self) -> Markup:
+        """Replaces `drawing` on a phone."""
+        return svg(self.draw(NARROW), self.caption)

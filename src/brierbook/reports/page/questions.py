@@ -12,9 +12,11 @@ from brierbook.model.wording import shorten
 from brierbook.reports.charts import questions as charts
 from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.numerals import percent, quantity
-from brierbook.reports.page.figures import Figure, figure
+from brierbook.reports.page.figures import Figure
+from brierbook.rules.rulebook import Method
+from brierbook.scoring.crowds import FAN_LEVELS
 from brierbook.scoring.scorer import Scorer
-from brierbook.scoring.stories import FAN_LEVELS, Steps, Story
+from brierbook.scoring.stories import Steps, Story
 
 _STEPS, _FORECASTS, _FORECASTERS, _TABLE_ROWS = 200, 300, 50, 12
 _BANDS = "the median, and the central 50%, 80% and 90% intervals"
@@ -27,20 +29,21 @@ class Told:
     figures: list[Figure]
 
 
-def told(scorer: Scorer, question: int) -> Told:
-    teller = _Teller(scorer, Story(scorer, question))
+def told(scorer: Scorer, question: int, method: Method = "recency") -> Told:
+    teller = _Teller(scorer, Story(scorer, question), method)
     figures = teller.numeric() if teller.story.kind >= Kind.NUMERIC else teller.listed()
     return Told(shorten(scorer.book.questions.name(question), 300), teller.outcome(), figures)
 
 
 class _Teller:
-    def __init__(self, scorer: Scorer, story: Story) -> None:
+    def __init__(self, scorer: Scorer, story: Story, method: Method) -> None:
         self.story, self._zone, self._questions = (
             story,
             scorer.selection.zone,
             scorer.book.questions,
         )
-        self._consensus = story.consensus(most=_STEPS) if story.timed else None
+        self._consensus = story.consensus(method, most=_STEPS) if story.timed else None
+        self._how = "recency-weighted " * (method == "recency")
         self._names = self._questions.options.get(story.question, ("no", "yes"))
 
     def outcome(self) -> str:
@@ -55,13 +58,13 @@ class _Teller:
     def listed(self) -> list[Figure]:
         if (steps := self._consensus) is None:
             return []
-        caption, lines = "The recency-weighted median's probability of yes.", {"yes": 0}
+        caption, lines = f"The {self._how}median's probability of yes.", {"yes": 0}
         if self.story.kind == Kind.CHOICE:
             peak = np.nan_to_num(steps.values).max(axis=0) + (
                 np.arange(len(self._names)) == self.story.outcome
             )
             lines = {self._names[i]: i for i in np.argsort(-peak)[: charts.MOST_LINES].tolist()}
-            caption = "The recency-weighted median's probability of the leading options."
+            caption = f"The {self._how}median's probability of the leading options."
         if each := self.story.probabilities(_FORECASTS):
             caption += " Each grey line is one forecast, for as long as it stood."
         data = self._table(
@@ -71,7 +74,7 @@ class _Teller:
                 for name, i in lines.items()
             },
         )
-        return [figure(partial(charts.history, steps, lines, each, self._marks()), caption, data)]
+        return [Figure(partial(charts.history, steps, lines, each, self._marks()), caption, data)]
 
     def numeric(self) -> list[Figure]:
         ranges, question = self._questions.ranges, self.story.question
@@ -85,9 +88,9 @@ class _Teller:
         )
         figures = []
         if steps := self._consensus:
-            caption = f"The recency-weighted consensus over time: {_BANDS}."
+            caption = f"The {self._how}consensus over time: {_BANDS}."
             data = self._table(steps, self._by_level(steps.values))
-            figures.append(figure(partial(charts.fan, steps, values, self._marks()), caption, data))
+            figures.append(Figure(partial(charts.fan, steps, values, self._marks()), caption, data))
         if last:
             caption = f"Each forecaster's last forecast: {_BANDS}, where they reach that far."
             if len(last) == _FORECASTERS:
@@ -96,7 +99,7 @@ class _Teller:
                 Column(*pair) for pair in self._by_level(np.array(list(last.values()))).items()
             ]
             data = Grid(filled([Column("Forecaster", list(last), "name"), *columns]))
-            figures.append(figure(partial(charts.intervals, last, values), caption, data))
+            figures.append(Figure(partial(charts.intervals, last, values), caption, data))
         return figures
 
     def _marks(self) -> dict[str, float]:

@@ -1,11 +1,12 @@
 """Ranks with ties, prizes and medals."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from brierbook.model.columns import Floats, Ints
-from brierbook.model.figures import Medal
+from brierbook.model.figures import Medal, Standing
 from brierbook.rules.rulebook import MedalRules, TournamentRules
 from brierbook.scoring.runs import Runs
 
@@ -37,6 +38,11 @@ def prize_shares(takes: Floats, rank: Ints, rules: TournamentRules) -> Floats:
     survives = each / np.cumsum(together) >= least
     survives[0] = True
     return np.asarray(ties.spread(each * survives) / together[survives].sum())
+
+
+def with_medals(table: list[Standing], rules: MedalRules) -> list[Standing]:
+    entrants = sum(standing.rank is not None for standing in table)
+    return [replace(s, medal=medal(s.rank, entrants, rules)) if s.rank else s for s in table]
 
 
 def medal(rank: int, entrants: int, rules: MedalRules) -> Medal | None:

@@ -72,6 +72,12 @@ def consensuses(
         yield Consensus(question, moments[n > 0], until[n > 0], n[n > 0], np.vstack(values))
 
 
+def blend_of(book: Book, rows: Ints, method: Method, rulebook: Rulebook) -> Floats:
+    """Return the consensus of some forecasts on one question, which are given oldest first."""
+    blend = _Blend(book, int(book.forecasts.question[rows[0]]), rows, method, rulebook)
+    return np.asarray(blend(np.ones((1, len(rows)), np.bool_), np.arange(len(rows)))[0])
+
+
 class _Blend:
     """Combines one question's forecasts, oldest first, given which stand at each moment."""
 

@@ -1,6 +1,5 @@
 """Time-averaged scores and their boards, each computed once and only when asked for."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +10,7 @@ from brierbook.model.figures import Board, BoardName
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.selection import Selection
 from brierbook.scoring.timed.aggregates import RelativeScores, relative_scores
-from brierbook.scoring.timed.awards import medal
+from brierbook.scoring.timed.awards import with_medals
 from brierbook.scoring.timed.boards import Entries, Sums, standings
 from brierbook.scoring.timed.h_indexes import writing_indexes
 from brierbook.scoring.timed.sweep import TimedScores, timed_scores
@@ -59,11 +58,7 @@ class Tournament:
             names = book.forecasts.forecaster.names.to_list()
             table = standings(self._entries(name), names, self._people, rulebook)
         if self.finished:
-            entrants = sum(standing.rank is not None for standing in table)
-            table = [
-                replace(s, medal=medal(s.rank, entrants, rulebook.medals)) if s.rank else s
-                for s in table
-            ]
+            table = with_medals(table, rulebook.medals)
         return Board(name=name, standings=tuple(table))
 
     def _entries(self, name: BoardName) -> Entries:

@@ -41,7 +41,27 @@ _TABLES = {
     "forecasts": f"{_FACT} question:id forecaster:id made_at:big? marks:int probability:text? "
     "numbers:bytes?",
     "withdrawals": f"{_FACT} question:id forecast:id ends_at:big",
-    "outcomes": f"{_FACT} question:id outcome:real? annulled:bool known_at:big?",
+    "outcomes": f"{_FACT} question:id outcome:real? annulled:bool known_at:big? approved_by:id?",
+    "proposals": f"{_FACT} question:id? proposer:id settled_by:id?",
+    "rejections": f"{_FACT} question:id?",
+    "agenda": "position:id! decided:bool closes_at:big",
+    "reveals": f"{_FACT} question:id forecaster:id",
+    "comments": f"{_FACT} question:id forecaster:id",
+    "votes": f"{_FACT} comment:id voter:id vote:int",
+    "people": "position:id! kind:text named_by:id expert:bool roles:text",
+    "renamings": "position:id! forecaster:id",
+    "appointments": "position:id! expert:id?",
+    "cohorts": "position:id!",
+    "tournaments": f"{_FACT} tournament:id",
+    "memberships": f"{_FACT} tournament:id forecaster:id is_in:bool",
+    "listings": f"{_FACT} tournament:id question:id is_in:bool",
+    "accounts": "forecaster:id! password:text? subject:text? email:text? timezone:text? "
+    "suspended:bool",
+    "tokens": "hash:bytes! purpose:text forecaster:id tournament:id? roles:text expires_at:big",
+    "attempts": "key:bytes! since:big number:int",
+    "preferences": "name:text! value:text",
+    "jobs": "name:text! turn:big claimed_at:big done:bool problem:text?",
+    "checkpoints": "size:big! checkpoint:text signed_at:big",
     "rulebooks": _FACT,
     "finals": f"{_FACT} name:text",
     "releases": "position:id! name:text",
@@ -55,6 +75,20 @@ _INDEXES = [
     ("forecasts", "forecaster"),
     ("withdrawals", "question"),
     ("outcomes", "question"),
+    ("proposals", "question"),
+    ("proposals", "settled_by"),
+    ("rejections", "question"),
+    ("agenda", "decided", "closes_at"),
+    ("reveals", "question"),
+    ("comments", "question"),
+    ("votes", "comment"),
+    ("tournaments", "tournament"),
+    ("memberships", "tournament"),
+    ("memberships", "forecaster"),
+    ("listings", "tournament"),
+    ("listings", "question"),
+    ("accounts", "subject"),
+    ("tokens", "forecaster"),
 ]
 
 _REFUSAL = "the log is append-only"
@@ -72,12 +106,16 @@ _SQLITE_GUARDS = {
     "texts_delete": f"DELETE ON texts WHEN {_NOT_ERASED}",
     "texts_replace": "INSERT ON texts "
     "WHEN EXISTS (SELECT 1 FROM texts WHERE position = NEW.position AND field = NEW.field)",
+    "people_update": "UPDATE OF position, kind ON people",
+    "people_replace": "INSERT ON people "
+    "WHEN EXISTS (SELECT 1 FROM people WHERE position = NEW.position)",
 }
 _POSTGRES_GUARDS = {
     "entries_update": "UPDATE ON entries EXECUTE FUNCTION refuse()",
     "entries_delete": "DELETE OR TRUNCATE ON entries EXECUTE FUNCTION refuse()",
     "texts_update": "UPDATE OR TRUNCATE ON texts EXECUTE FUNCTION refuse()",
     "texts_delete": "DELETE ON texts FOR EACH ROW EXECUTE FUNCTION refuse_unless_erased()",
+    "people_update": "UPDATE OF position, kind ON people EXECUTE FUNCTION refuse()",
 }
 _POSTGRES_FUNCTIONS = {
     "refuse": f"RAISE '{_REFUSAL}';",

@@ -1,0 +1,73 @@
+"""A ledger as one person on a site uses it. The server is its only caller."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from brierbook.api.moving import Moving
+from brierbook.api.proving import Proving
+from brierbook.api.reading import Reading
+from brierbook.api.recording import Recording
+from brierbook.api.resolving import Resolving
+from brierbook.api.session import QuestionName
+from brierbook.arena import comments, erasing, outcomes, reveals
+from brierbook.errors import BrierbookError, UnusableRowsError
+from brierbook.gate.gate import Gate
+from brierbook.ledger.store import Store
+from brierbook.ledger.writer import Writer
+from brierbook.model.records import Event
+from brierbook.model.wording import count
+
+
+class Member(Recording, Resolving, Reading, Moving, Proving):
+    """The rules that it acts under are those of the command, with another person as the actor."""
+
+    def __init__(self, store: Store, person: int | None) -> None:
+        self._store, self._actor, self._chosen_zone = store, person, None
+
+    @property
+    def person(self) -> int:
+        assert self._actor, "a visitor is nobody"
+        return self._actor
+
+    @contextmanager
+    def writing(self) -> Iterator[tuple[Writer, Gate]]:
+        with self._recording() as writer:
+            yield writer, self._gate(writer)
+
+    def ask_all(self, table: Path, tournament: int | None) -> int:
+        """Ask a question for each row of a table, or none if any row is at fault."""
+        from brierbook.formats.question_lists import read_question_list
+
+        rows, faults = read_question_list(table), []
+        with self._recording() as writer:
+            for row in rows:
+                try:
+                    title, terms = row.terms()
+                    self._ask(writer, title, {**terms, "tournament": tournament})  # type: ignore[typeddict-item]
+                except BrierbookError as error:
+                    faults.append(f"Line {row.line}: {error}")
+            if faults:
+                headline = f"{count(len(faults), 'row')} cannot be used, so nothing was asked."
+                raise UnusableRowsError("\n  ".join([headline, *faults[:20]]), faults)
+        return len(rows)
+
+    def reveal(self, question: QuestionName) -> reveals.Reveal:
+        with self._recording() as writer:
+            return reveals.reveal(writer, self._find(writer, question))
+
+    def dispute(self, question: QuestionName, *, reason: str) -> Event:
+        return self._submit(question, lambda _, state: outcomes.dispute(state, reason=reason))
+
+    def comment(self, question: QuestionName, text: str) -> int:
+        with self._recording() as writer:
+            return comments.write(writer, self._find(writer, question).position, text)
+
+    def vote(self, comment: int, direction: int) -> None:
+        with self.writing() as (writer, gate):
+            comments.vote(writer, comments.find(gate, comment), direction)
+
+    def remove_comment(self, comment: int) -> None:
+        """Erase its text. Compacting the database would stop the site, so that is left."""
+        with self.writing() as (writer, gate):
+            erasing.erase(writer, comments.find(gate, comment).position, ["comment"], None)

@@ -1,0 +1,109 @@
+"""An account lets a forecaster sign in."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import delete, select, update
+
+from brierbook.arena import forecasters, founding, roles
+from brierbook.arena.access import tokens
+from brierbook.arena.access.tables import accounts
+from brierbook.arena.wording import checked_name
+from brierbook.errors import ConflictError, ForbiddenError, UsageError, about
+from brierbook.ledger.view import View
+from brierbook.ledger.writer import Kind, Writer
+from brierbook.proofs.entries import Draft
+
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    forecaster: int
+    password: str | None
+    subject: str | None
+    email: str | None
+    timezone: str | None
+    suspended: bool
+
+    @property
+    def can_sign_in(self) -> bool:
+        return bool(self.password or self.subject)
+
+
+def look_up(view: View, **equal: object) -> Account | None:
+    row = view.connection.execute(select(accounts).filter_by(**equal)).first()
+    return Account(*row) if row else None
+
+
+def everyone(view: View) -> list[Account]:
+    rows = view.connection.execute(select(accounts).order_by(accounts.c.forecaster))
+    return [Account(*row) for row in rows]
+
+
+def checked(name: str) -> str:
+    """Refuse a name that could pass for another, or for something that is not a person."""
+    name = checked_name("name", name, _LONGEST_NAME)
+    if not name.isprintable() or name[0] in "([@":
+        with about("name"):
+            raise UsageError("A name cannot begin with ( [ or @, or have invisible characters.")
+    return name
+
+
+def enrol(writer: Writer, name: str, granted: Collection[str] = ()) -> int:
+    """Add a person under a name that is free. From then on the ledger is shared."""
+    forecasters.require_free(writer, name := checked(name))
+    return open_for(writer, writer.add(forecasters.draft(name)), granted)
+
+
+def open_for(writer: Writer, forecaster: int, granted: Collection[str] = ()) -> int:
+    if look_up(writer, forecaster=forecaster):
+        raise ConflictError("They have an account already.")
+    if forecasters.person(writer, forecaster).population.endswith("_agent"):
+        raise ConflictError("That is an agent, and an agent cannot sign in as a person.")
+    if forecaster != forecasters.OWNER:
+        founding.share(writer)
+    if roles.checked(granted):
+        roles.grant(writer, forecaster, granted)
+    writer.insert(accounts, [(forecaster, None, None, None, None, False)])
+    return forecaster
+
+
+def change(writer: Writer, forecaster: int, **fields: Any) -> None:
+    writer.connection.execute(update(accounts).filter_by(forecaster=forecaster).values(fields))
+
+
+def set_password(writer: Writer, forecaster: int, hashed: str) -> None:
+    """Whoever had the old one, or a link to change it, is signed out."""
+    change(writer, forecaster, password=hashed)
+    tokens.revoke(writer, forecaster, "session", "password", "feed")
+
+
+def password_link(writer: Writer, forecaster: int) -> str:
+    tokens.revoke(writer, forecaster, "password")
+    return tokens.issue(writer, "password", forecaster)
+
+
+def reset(writer: Writer, forecaster: int) -> str:
+    """Give an admin a link to somebody's account. That could be misused, so it is logged."""
+    roles.require(writer, "admin")
+    if forecaster == forecasters.OWNER != writer.recorder:
+        raise ForbiddenError("The owner's link comes only from the command line.")
+    writer.add(Draft("reset", {}, {"forecaster": forecaster}))
+    return password_link(writer, forecaster)
+
+
+def suspend(writer: Writer, forecaster: int, *, suspended: bool) -> None:
+    roles.require(writer, "admin")
+    if forecaster in (forecasters.OWNER, writer.recorder):
+        raise ConflictError("You cannot suspend yourself, or the ledger's owner.")
+    change(writer, forecaster, suspended=suspended)
+
+
+def close(writer: Writer, forecaster: int) -> None:
+    tokens.revoke(writer, forecaster, *tokens.DAYS)
+    writer.connection.execute(delete(accounts).filter_by(forecaster=forecaster))
+
+
+KINDS = (Kind("reset", lambda writer, entries: None, {"forecaster"}),)

@@ -1,0 +1,47 @@
+"""Take turns at scheduled work, so that each turn is done once however many servers there are."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select, update
+
+from brierbook.arena.access.tables import jobs
+from brierbook.ledger.view import View
+from brierbook.ledger.writer import Writer
+from brierbook.model.instants import SECOND
+
+_LEASE = 900 * SECOND
+"""After this long, a turn that failed or whose server died is tried again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    name: str
+    turn: int
+    claimed_at: int
+    done: bool
+    problem: str | None
+
+
+def last_runs(view: View) -> dict[str, Run]:
+    return {row.name: Run(*row) for row in view.connection.execute(select(jobs))}
+
+
+def is_free(view: View, name: str, turn: int) -> bool:
+    last = last_runs(view).get(name)
+    if last is None:
+        return True
+    if last.done or last.problem:
+        return last.turn < turn or (not last.done and last.claimed_at + _LEASE < view.now)
+    return last.claimed_at + _LEASE < view.now
+
+
+def claim(writer: Writer, name: str, turn: int) -> bool:
+    if free := is_free(writer, name, turn):
+        writer.connection.execute(delete(jobs).filter_by(name=name))
+        writer.insert(jobs, [(name, turn, writer.now, False, None)])
+    return free
+
+
+def finish(writer: Writer, name: str, turn: int, problem: str | None) -> None:
+    own = update(jobs).filter_by(name=name, turn=turn)
+    writer.connection.execute(own.values(done=problem is None, problem=problem))

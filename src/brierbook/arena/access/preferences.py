@@ -1,0 +1,35 @@
+"""What an admin has chosen for the site."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Literal, TypeAlias
+
+from sqlalchemy import delete, select
+
+from brierbook.arena import roles
+from brierbook.arena.access.tables import preferences
+from brierbook.ledger.view import View
+from brierbook.ledger.writer import Writer
+
+Joining: TypeAlias = Literal["link", "provider", "anyone"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Preferences:
+    name: str = "Brierbook"
+    notice: str = ""
+    """It stands at the top of every page."""
+    public: bool = False
+    joining: Joining = "link"
+    stamping: bool = False
+
+
+def read(view: View) -> Preferences:
+    stored = view.connection.execute(select(preferences))
+    return Preferences(**{name: json.loads(value) for name, value in stored})
+
+
+def save(writer: Writer, chosen: Preferences) -> None:
+    roles.require(writer, "admin")
+    writer.connection.execute(delete(preferences))
+    writer.insert(preferences, [(name, json.dumps(item)) for name, item in asdict(chosen).items()])

@@ -1,0 +1,91 @@
+"""What an admin says of a person: their roles, and whether they are a verified expert."""
+
+from collections.abc import Collection, Sequence
+from typing import get_args
+
+from sqlalchemy import Column, select, update
+
+from brierbook.arena.forecasters import OWNER, people, person
+from brierbook.arena.wording import checked_name
+from brierbook.errors import ConflictError, ForbiddenError
+from brierbook.ledger.schema import Position, derived, position
+from brierbook.ledger.view import View
+from brierbook.ledger.writer import Kind, Writer, insist
+from brierbook.model.lookup import check_choice
+from brierbook.model.records import Role
+from brierbook.proofs.entries import Draft, Entry
+
+ROLES: tuple[Role, ...] = get_args(Role)
+
+appointments = derived("appointments", position(), Column("expert", Position))
+
+
+def allows(roles: Collection[str], role: Role) -> bool:
+    return role in roles or "admin" in roles
+
+
+def has(view: View, who: int | None, role: Role) -> bool:
+    roles = view.connection.scalar(select(people.c.roles).where(people.c.position == who))
+    return allows((roles or "").split(), role)
+
+
+def require(writer: Writer, role: Role) -> None:
+    if not has(writer, writer.recorder, role):
+        raise ForbiddenError(f"That takes the role of {role}. An admin can give it.")
+
+
+def require_being(writer: Writer, who: int | None, what: str) -> None:
+    """Let only one person go on, or else an admin."""
+    if writer.recorder != who and not has(writer, writer.recorder, "admin"):
+        raise ForbiddenError(f"Only {what} or an admin can do that.")
+
+
+def checked(roles: Collection[str]) -> list[Role]:
+    for role in roles:
+        check_choice("role", role, ["forecaster", *ROLES])
+    return [role for role in ROLES if role in roles]
+
+
+def grant(writer: Writer, forecaster: int, roles: Collection[str]) -> None:
+    """Give a person these roles, and no others."""
+    require(writer, "admin")
+    if forecaster == OWNER and "admin" not in roles:
+        raise ConflictError("The ledger's owner is always an admin.")
+    if (wanted := checked(roles)) != list(person(writer, forecaster).roles):
+        writer.add(Draft("grant", {"roles": wanted}, {"forecaster": forecaster}))
+
+
+def verify_expert(writer: Writer, forecaster: int, *, expert: bool, reason: str) -> None:
+    require(writer, "admin")
+    if person(writer, forecaster).population != ("human" if expert else "verified_expert"):
+        raise ConflictError(
+            "Only a human who is not yet an expert can be verified."
+            if expert
+            else "They are not a verified expert."
+        )
+    texts = {"reason": checked_name("reason", reason)}
+    writer.add(Draft("verification", {"expert": expert}, {"forecaster": forecaster}, texts))
+
+
+def verifications(view: View, forecaster: int) -> list[int]:
+    return list(
+        view.connection.scalars(select(appointments.c.position).filter_by(expert=forecaster))
+    )
+
+
+def _project(writer: Writer, entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        insist(has(writer, entry.recorded_by, "admin"), entry, "no admin recorded it")
+        own = update(people).where(people.c.position == entry.ids["forecaster"])
+        if entry.kind == "grant":
+            writer.connection.execute(own.values(roles=" ".join(entry.value["roles"])))
+        else:
+            human = own.where(people.c.kind == "human")
+            writer.connection.execute(human.values(expert=entry.value["expert"] is True))
+        writer.insert(
+            appointments,
+            [(entry.position, entry.ids["forecaster"] if entry.kind == "verification" else None)],
+        )
+
+
+KINDS = tuple(Kind(name, _project, {"forecaster"}) for name in ("grant", "verification"))

@@ -1,0 +1,112 @@
+"""Find a page of questions, without reading the others."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from sqlalchemy import ColumnElement, exists, select, union
+
+from brierbook.arena import tournaments
+from brierbook.arena.agenda import agenda
+from brierbook.arena.cuts import Cut
+from brierbook.arena.tables import forecasts, questions, revisions
+from brierbook.gate.gate import Gate
+from brierbook.ledger.schema import texts
+from brierbook.model.records import QuestionType
+
+Stage: TypeAlias = Literal["open", "upcoming", "overdue", "decided"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filter:
+    """Nothing here depends on what anyone forecast, so no order or filter can leak that."""
+
+    stage: Stage | None = None
+    words: str | None = None
+    domain: str | None = None
+    type: QuestionType | None = None
+    tournament: int | None = None
+    round: str | None = None
+    author: int | None = None
+    answered: bool | None = None
+    """By the viewer."""
+    closes_by: int | None = None
+    newest: bool = False
+    """Otherwise those of one stage come in the order of their close."""
+
+
+def find(gate: Gate, wanted: Filter, *, most: int, skip: int = 0) -> list[int]:
+    order = [agenda.c.position.desc()]
+    if wanted.stage == "decided" and not wanted.newest:
+        order.insert(0, agenda.c.closes_at.desc())
+    elif wanted.stage and not wanted.newest:
+        order = [agenda.c.closes_at.asc(), agenda.c.position.asc()]
+    rows = (
+        select(agenda.c.position)
+        .join(questions, questions.c.position == agenda.c.position)
+        .where(gate.shows(agenda.c.position), *_stage(gate, wanted.stage), *_others(gate, wanted))
+    )
+    return list(gate.view.connection.scalars(rows.order_by(*order).limit(most).offset(skip)))
+
+
+def domains(gate: Gate) -> list[str]:
+    holders = (
+        (questions.c.position, questions.c.position),
+        (revisions.c.position, revisions.c.question),
+    )
+    named = (
+        select(texts.c.text)
+        .join(holder.table, holder == texts.c.position)
+        .where(
+            texts.c.field == "domain", gate.shows(question), question.in_(select(agenda.c.position))
+        )
+        for holder, question in holders
+    )
+    return sorted(gate.view.connection.scalars(union(*named)), key=str.casefold)
+
+
+def _stage(gate: Gate, stage: Stage | None) -> list[ColumnElement[bool]]:
+    if stage is None:
+        return []
+    now, opens_at, closes_at = gate.view.now, questions.c.opens_at, agenda.c.closes_at
+    when = {
+        "open": [closes_at >= now, opens_at.is_(None) | (opens_at <= now)],
+        "upcoming": [closes_at >= now, opens_at > now],
+        "overdue": [closes_at < now],
+    }
+    return [agenda.c.decided == (stage == "decided"), *when.get(stage, ())]
+
+
+def _others(gate: Gate, wanted: Filter) -> list[ColumnElement[bool]]:
+    field, text = texts.c.field, texts.c.text
+    found = [
+        _has_text(
+            field.in_(["title", "slug", "criteria", "domain"])
+            & text.icontains(word, autoescape=True)
+        )
+        for word in (wanted.words or "").split()[:8]
+    ]
+    if wanted.domain:
+        found.append(_has_text((field == "domain") & (text == wanted.domain)))
+    if wanted.type:
+        found.append(questions.c.type == wanted.type)
+    if wanted.author:
+        found.append(questions.c.author == wanted.author)
+    if wanted.closes_by:
+        found.append(agenda.c.closes_at <= wanted.closes_by)
+    if wanted.tournament:
+        at = tournaments.find(gate, wanted.tournament).position
+        rounds = tournaments.listed(gate.view, Cut.of(gate.view), at)
+        found.append(
+            agenda.c.position.in_([q for q in rounds if wanted.round in (None, rounds[q])])
+        )
+    if wanted.answered is not None:
+        own = forecasts.c.forecaster == (gate.viewer.forecaster or 0)
+        answered = exists().where(forecasts.c.question == agenda.c.position, own)
+        found.append(answered if wanted.answered else ~answered)
+    return found
+
+
+def _has_text(matches: ColumnElement[bool]) -> ColumnElement[bool]:
+    revised = select(revisions.c.question).join(texts, texts.c.position == revisions.c.position)
+    own = exists().where(texts.c.position == agenda.c.position, matches)
+    return own | agenda.c.position.in_(revised.where(matches))

@@ -1,0 +1,36 @@
+"""What each person is let see."""
+
+from sqlalchemy import select
+
+from brierbook.arena import roles
+from brierbook.arena.catalogue import gate_for
+from brierbook.arena.forecasters import OWNER
+from brierbook.arena.founding import settings_of
+from brierbook.arena.tables import questions
+from brierbook.arena.tournaments import listings, of_member
+from brierbook.gate.gate import PUBLIC, Gate, Viewer
+from brierbook.ledger.schema import private_entries
+from brierbook.ledger.view import View
+
+
+def gate_of(view: View, person: int | None) -> Gate:
+    """No role shows a hidden forecast. Only the owner of a personal ledger sees them."""
+    if person is None:
+        return gate_for(view, PUBLIC)
+    if person == OWNER or roles.has(view, person, "admin"):
+        alone = not settings_of(view).shared
+        return gate_for(view, Viewer(person, sees_private=True, sees_hidden=alone))
+    return gate_for(view, Viewer(person, admitted=_admitted(view, person)))
+
+
+def _admitted(view: View, person: int) -> frozenset[int]:
+    """Return their tournaments, every private question that was in one, and those they asked."""
+    theirs, private = of_member(view, person), private_entries.c.position
+    in_theirs = select(listings.c.question).where(listings.c.tournament.in_(theirs))
+    own = (
+        select(questions.c.position)
+        .where(questions.c.position == private, questions.c.author == person)
+        .exists()
+    )
+    found = select(private).where(private.in_(theirs) | private.in_(in_theirs) | own)
+    return frozenset(view.connection.scalars(found))

@@ -1,0 +1,151 @@
+"""A site's boards. These keep the figures and let go of the book, so that many can be cached."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import tzinfo
+from statistics import fmean
+
+import numpy as np
+
+from brierbook.arena import comments, rulebooks
+from brierbook.arena.books import extract
+from brierbook.arena.cuts import Cut
+from brierbook.arena.forecasters import names_of
+from brierbook.arena.scopes import Scope
+from brierbook.arena.values import Mark
+from brierbook.gate.gate import Gate
+from brierbook.model.columns import constant
+from brierbook.model.figures import AnyBoard, Board, BoardName, Medal, QuestionCounts, Scorecard
+from brierbook.model.instants import DAY, SECOND, moment
+from brierbook.model.intake import Note
+from brierbook.reports import sentences
+from brierbook.reports.job import Job, Request
+from brierbook.reports.ledger_jobs import job_of
+from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.periods import Period, periods_of, read_period
+from brierbook.scoring.scorer import Scorer
+from brierbook.scoring.selection import select
+from brierbook.scoring.timed.awards import with_medals
+from brierbook.scoring.timed.boards import Entries, standings
+from brierbook.scoring.timed.h_indexes import comment_indexes
+
+
+@dataclass(frozen=True, slots=True)
+class League:
+    rulebook: Rulebook
+    cards: Sequence[Scorecard] = ()
+    board: Board | None = None
+    counts: QuestionCounts | None = None
+    notes: Sequence[Note] = ()
+    footer: str = ""
+    periods: Sequence[str] = ()
+    """Those that its questions fall in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Award:
+    name: str
+    medal: Medal
+    board: AnyBoard
+    where: str
+    """A period, or a tournament's name."""
+    entrants: int
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    name: str
+    members: int
+    score: float
+    """The mean of its members' totals, with 0 for one who has none. Higher is better."""
+
+
+def league(job: Job, board: BoardName | None) -> League:
+    scores, selection = job.scores(boards=[board] if board else ()), job.scorer.selection
+    rulebook = job.scorer.rulebook
+    periods = periods_of(
+        selection.book.questions, selection.opens_at, rulebook.periods, selection.zone
+    )
+    return League(
+        rulebook,
+        scores.forecasters,
+        scores.boards[0] if board else None,
+        scores.question_counts,
+        scores.notes,
+        sentences.rules_line(rulebook, None if board else scores.rules.rule, None, scores.ledger),
+        periods.names.to_list(),
+    )
+
+
+def blind_job(gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook) -> Job:
+    """Score each last blind commitment. Withdrawing it after seeing the crowd changes nothing."""
+    found = extract(gate, cut, rulebook, replace(scope, having=scope.having | Mark.BLIND))
+    forecasts = replace(found.book.forecasts, ends_at=constant(np.nan, len(found.positions)))
+    found = replace(found, book=replace(found.book, forecasts=forecasts))
+    return job_of(gate, cut, found, rulebook, replace(request, rule="last"))
+
+
+def comment_league(gate: Gate, period: Period, among: Collection[int] | None) -> League:
+    view, (written, cast) = gate.view, comments.tally(gate)
+    rulebook = rulebooks.in_force(view, Cut.of(view))
+    position, author, written_at = np.array(written, np.int64).reshape(-1, 3).T
+    comment, _, vote, voted_at = np.array(cast, np.int64).reshape(-1, 4).T
+    indexes = comment_indexes(
+        author=author,
+        written_at=written_at / SECOND,
+        comment=np.searchsorted(position, comment),
+        vote=vote.astype(np.float64),
+        voted_at=voted_at / SECOND,
+        period=period,
+        rulebook=rulebook,
+    )
+    indexes = {who: found for who, found in indexes.items() if among is None or who in among}
+    value, n = np.array(list(indexes.values())).reshape(-1, 2).T
+    absent, names = np.full(len(value), np.nan), list(names_of(view, indexes).values())
+    entries = Entries(value, absent, absent, n=n.astype(np.int64), entered=n > 0)
+    table = standings(entries, names, len(names), rulebook)
+    if period.last <= last_finished_year(view.now, rulebook, period.zone):
+        table = with_medals(table, rulebook.medals)
+    footer = f"{sentences.rules_line(rulebook, None, None, None)} Votes cast in {period}."
+    return League(rulebook, board=Board(name="comments", standings=tuple(table)), footer=footer)
+
+
+def last_finished_year(now: int, rulebook: Rulebook, zone: tzinfo) -> int:
+    return moment(now - int(rulebook.periods.buffer_days * DAY), zone).year - 1
+
+
+def period_awards(gate: Gate, scope: Scope, zone: tzinfo) -> Iterator[Award]:
+    """Give the medals of every period that is over."""
+    view, cut = gate.view, Cut.of(gate.view)
+    rulebook, now = rulebooks.in_force(view, cut), view.now / SECOND
+    book = extract(gate, cut, rulebook, scope).book
+    opens_at = select(book, rulebook, now=now, zone=zone).opens_at
+    for name in periods_of(book.questions, opens_at, rulebook.periods, zone).names:
+        period = read_period(name, zone)
+        if period and period.last <= last_finished_year(view.now, rulebook, zone):
+            scorer = Scorer(select(book, rulebook, now=now, zone=zone, period=period), rulebook)
+            boards = [scorer.tournament.board("peer"), scorer.tournament.board("baseline")]
+            if period.first == period.last:
+                written = comment_league(gate, period, scope.forecasters).board
+                boards += [scorer.tournament.board("writing"), *filter(None, [written])]
+            for board in boards:
+                yield from awards_on(board, name)
+
+
+def awards_on(board: Board, where: str) -> list[Award]:
+    entrants = sum(standing.rank is not None for standing in board.standings)
+    won = [standing for standing in board.standings if entrants > 1]
+    return [Award(s.name, s.medal, board.name, where, entrants) for s in won if s.medal]
+
+
+def teams(board: Board, team_of: Mapping[str, str | None]) -> list[Team]:
+    totals = {standing.name: standing.score.value for standing in board.standings}
+    scores: dict[str, list[float]] = {}
+    spelling: dict[str, str] = {}
+    for name, team in team_of.items():
+        if team:
+            scores.setdefault(spelling.setdefault(team.casefold(), team), []).append(
+                totals.get(name, 0)
+            )
+    found = (Team(team, len(own), fmean(own)) for team, own in scores.items())
+    return sorted(found, key=lambda team: (-team.score, team.name))
