@@ -7,6 +7,9 @@ demo: .venv/.runtime
 	mkdir -p demo
 	$(BIN)/brierbook example > demo/synthetic-forecasts.csv
 	$(BIN)/brierbook score demo/synthetic-forecasts.csv --report demo/report.html
+	test -e demo/ledger.db || $(BIN)/brierbook --ledger demo/ledger.db demo
+	@echo
+	@echo "To see the site: $(BIN)/brierbook --ledger demo/ledger.db serve"
 
 test: .venv/.dev
 	$(BIN)/pytest $(PYTEST_ARGS)

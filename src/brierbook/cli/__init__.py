@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from brierbook.cli import browsing, keeping, printing, proving, recording, scoring
+from brierbook.cli import browsing, keeping, printing, proving, recording, scoring, sharing
 from brierbook.cli.groups import spread
 from brierbook.errors import BrierbookError
 
@@ -39,6 +39,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         recording.annul,
     ],
     "Look": [browsing.list_, browsing.due, browsing.show, browsing.log],
+    "Share": [sharing.serve, sharing.demo, sharing.review, sharing.approve, sharing.reject],
     "Prove": [proving.verify, proving.receipt, proving.checkpoint, proving.key, proving.stamp],
     "Rules": [scoring.rules, scoring.adopt, scoring.finalise],
     "Keep": [
@@ -56,6 +57,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(spread(_command))
+app.add_typer(sharing.user, name="user", rich_help_panel="Share")
 
 
 def _print_version(asked: bool) -> None:

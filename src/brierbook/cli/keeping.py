@@ -10,7 +10,7 @@ import brierbook
 from brierbook.cli import opening, printing
 from brierbook.cli import options as flags
 from brierbook.errors import NotFoundError, UsageError
-from brierbook.model.records import Saved
+from brierbook.model.records import AccountKind, Saved
 
 if TYPE_CHECKING:
     from brierbook.api.ledger import Ledger
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def init(
     context: Context,
     shared: Annotated[
-        bool, Option("--shared", help="It is a group's: blind forecasts are hidden from you too.")
+        bool, Option("--shared", help="It is a group's: every outcome needs a second person.")
     ] = False,
     timezone: Annotated[
         str | None, Option(metavar="ZONE", help="Its zone. By default, this computer's.")
@@ -49,6 +49,11 @@ def import_(
         bool, Option("--accept-changes", help="Correct the outcomes that differ from the ledger's.")
     ] = False,
     private: flags.Private = False,
+    population: Annotated[
+        AccountKind,
+        Option(metavar="KIND", help="Of new names: human, external_agent, house_agent."),
+    ] = "unstated",
+    tournament: flags.Tournament = None,
     timezone: flags.Timezone = None,
     output: flags.Format = "table",
 ) -> None:
@@ -62,6 +67,7 @@ def import_(
     )
     with printing.progress() as stage:
         keywords: dict[str, Any] = reading.keywords() | {"progress": stage}
+        keywords |= {"population": population, "tournament": tournament}
         found = ledger.import_(
             paths, dry_run=dry_run, accept_changes=accept_changes, private=private, **keywords
         )
@@ -77,12 +83,8 @@ def retract(
     """Take an import back. Its entries stay in the log, and stop counting."""
     from brierbook.reports import entry_sheets
 
-    if not position.removeprefix("@").isdecimal():
-        raise UsageError(
-            "Give the position of the import. `brierbook log --kind import` lists them."
-        )
     ledger = opening.ledger(context)
-    event = ledger.retract(int(position.removeprefix("@")[:18]), reason=reason)
+    event = ledger.retract(flags.position(position, "log --kind import"), reason=reason)
     printing.result(entry_sheets.recorded(event, ledger.timezone), output)
 
 

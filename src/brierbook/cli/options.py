@@ -40,6 +40,9 @@ DryRun: TypeAlias = Annotated[
 Private: TypeAlias = Annotated[
     bool, Option("--private", help="Keep it out of every public export, for good.")
 ]
+Tournament: TypeAlias = Annotated[
+    int | None, Option(metavar="N", help="Put it in the tournament that has this number.")
+]
 Public: TypeAlias = Annotated[bool, Option("--public", help="Only what anyone may see.")]
 Boards: TypeAlias = Annotated[
     list[str] | None,
@@ -219,6 +222,12 @@ class Showing:
     def keywords(self) -> dict[str, Any]:
         names = ("by", "reference", "consensus", "details")
         return {"boards": self.board} | {name: getattr(self, name) for name in names}
+
+
+def position(text: str, listed_by: str) -> int:
+    if not (digits := text.removeprefix("@")).isdecimal():
+        raise UsageError(f"Give the number of an entry. `brierbook {listed_by}` lists them.")
+    return int(digits[:18])
 
 
 def _roles(pairs: list[str] | None) -> dict[str, str]:

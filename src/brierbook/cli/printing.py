@@ -35,11 +35,12 @@ def result(found: "Scores | Comparison | Sheet", output: FormatName) -> None:
 
     # A note counts the rows that were ignored.
     skipped = [r for r in found.rows.skipped if r.code != "ignored"] if found.rows else []
+    place = "entry" if getattr(found, "ledger", None) else "line"
     several = len({row.file for row in skipped}) > 1
     lines = [f"Note: {note.text}" for note in found.notes]
     lines += sentences.skipped_line(found.rows) if found.rows else []
     lines += [
-        f"  {f'{row.file}, ' if several else ''}line {row.line}: {row.reason}"
+        f"  {f'{row.file}, ' if several else ''}{place} {row.line}: {row.reason}"
         for row in skipped[:_SKIPPED_SHOWN]
     ]
     if len(skipped) > _SKIPPED_SHOWN:

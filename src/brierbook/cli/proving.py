@@ -18,6 +18,13 @@ Since: TypeAlias = Annotated[
     str | None,
     Option(metavar="CHECKPOINT", help="An earlier checkpoint, receipt or export that you kept."),
 ]
+Calendars: TypeAlias = Annotated[
+    list[str] | None,
+    Option(metavar="URL", help="An OpenTimestamps calendar. By default, four public ones."),
+]
+Authority: TypeAlias = Annotated[
+    str | None, Option(metavar="URL", help="Stamp with this RFC 3161 authority instead.")
+]
 Explorer: TypeAlias = Annotated[
     str | None, Option(metavar="URL", help="An Esplora API to trust for Bitcoin headers.")
 ]
@@ -86,14 +93,9 @@ def key(context: Context) -> None:
 
 def stamp(
     context: Context,
-    calendar: Annotated[
-        list[str] | None,
-        Option(metavar="URL", help="An OpenTimestamps calendar. By default, four public ones."),
-    ] = None,
+    calendar: Calendars = None,
     explorer: Explorer = None,
-    authority: Annotated[
-        str | None, Option(metavar="URL", help="Ask this RFC 3161 authority instead.")
-    ] = None,
+    authority: Authority = None,
     upgrade: Annotated[bool, Option("--upgrade", help="Only upgrade the pending stamps.")] = False,
     output: flags.Format = "table",
 ) -> None:

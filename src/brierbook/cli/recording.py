@@ -43,7 +43,12 @@ def ask(
     ] = None,
     weight: Annotated[float, Option(help="How much it counts.")] = 1,
     blind: Annotated[bool, Option("--blind", help="Hide forecasts until the close.")] = False,
+    hidden_until: Annotated[
+        str | None, Option(metavar="WHEN", help="Hide forecasts only until then.")
+    ] = None,
+    opens: Annotated[str | None, Option(metavar="WHEN", help="Open later, not at once.")] = None,
     private: flags.Private = False,
+    tournament: flags.Tournament = None,
     option: Annotated[
         list[str] | None,
         Option(metavar="NAME", help="One option of a choice.", rich_help_panel=_SHAPE),
@@ -75,7 +80,7 @@ def ask(
     timezone: flags.Timezone = None,
     output: flags.Format = "table",
 ) -> None:
-    """Ask a question, which opens at once."""
+    """Ask a question."""
     from brierbook.reports import entry_sheets
 
     ledger = opening.ledger(context, timezone, create=True)
@@ -89,6 +94,9 @@ def ask(
         cluster=cluster,
         weight=weight,
         blind=blind,
+        hidden_until=hidden_until,
+        opens=opens,
+        tournament=tournament,
         private=private,
         options=option or (),
         type=kind,
@@ -144,12 +152,23 @@ def forecast(
     ],
     forecaster: flags.As = None,
     reasoning: Reasoning = None,
+    assisted: Annotated[bool, Option("--assisted", help="You had help with the research.")] = False,
+    opt_out: Annotated[
+        bool, Option("--opt-out", help="With a first forecast: keep it out of your Peer average.")
+    ] = False,
     timezone: flags.Timezone = None,
     output: flags.Format = "table",
 ) -> None:
     """Make a forecast, or revise yours."""
     ledger = opening.ledger(context, timezone)
-    event = ledger.forecast(slug, _said(words), forecaster=forecaster, reasoning=reasoning)
+    event = ledger.forecast(
+        slug,
+        _said(words),
+        forecaster=forecaster,
+        reasoning=reasoning,
+        assisted=assisted,
+        opt_out=opt_out,
+    )
     _tell(ledger, event, output)
 
 

@@ -1,7 +1,6 @@
 """The commands that score files and ledgers, and set the rules."""
 
 import sys
-import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -111,20 +110,11 @@ def adopt(
 ) -> None:
     """Change the ledger's rules, under a new version. Everyone is rescored."""
     from brierbook.reports import entry_sheets
+    from brierbook.rules.loading import read_changes
 
     ledger = opening.ledger(context)
-    event = ledger.change_rules(file, changes=dict(map(_change, changes or ())), reason=reason)
+    event = ledger.change_rules(file, changes=read_changes(changes or ()), reason=reason)
     printing.result(entry_sheets.recorded(event, ledger.timezone), output)
-
-
-def _change(pair: str) -> tuple[str, Any]:
-    field, equals, text = map(str.strip, pair.partition("="))
-    if not equals:
-        raise UsageError(f"--set {pair} needs the form FIELD=VALUE, such as forecasts.rule=last.")
-    try:
-        return field, text if field in ("name", "version") else tomllib.loads(f"v = {text}")["v"]
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return field, text
 
 
 def _show(

@@ -1,0 +1,26 @@
+"""Who may use a route. Every route names one of these."""
+
+from enum import Enum
+
+from brierbook.arena.roles import allows
+from brierbook.model.records import Person
+
+
+class Access(Enum):
+    ANYONE = "anyone"
+    READER = "a member or, on a public site, anyone"
+    SUBSCRIBER = "a reader, or whoever has a member's feed key"
+    MEMBER = "a member"
+    AUTHOR = "author"
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+
+    def admits(self, person: Person | None, *, public: bool) -> bool:
+        if self is Access.ANYONE or (public and self in (Access.READER, Access.SUBSCRIBER)):
+            return True
+        if person is None:
+            return False
+        return self.value not in _ROLES or allows(person.roles, self.value)
+
+
+_ROLES = ("author", "reviewer", "admin")

@@ -1,0 +1,28 @@
+"""Every route of the site, by subject."""
+
+from brierbook.web.pages import (
+    account,
+    admin,
+    asking,
+    boards,
+    cohorts,
+    entrance,
+    feeds,
+    home,
+    method,
+    organising,
+    people,
+    proofs,
+    question,
+    question_list,
+    review,
+    taking_part,
+    tournaments,
+    uploads,
+)
+
+_SUBJECTS = (
+    *(home, entrance, account, admin, question_list, asking, question, taking_part, review),
+    *(boards, people, cohorts, organising, tournaments, method, proofs, uploads, feeds),
+)
+ROUTES = [route for subject in _SUBJECTS for route in subject.routes]

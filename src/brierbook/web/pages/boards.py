@@ -1,0 +1,90 @@
+"""The site's boards, for each population apart, and two forecasters head to head."""
+
+from brierbook.arena import forecasters
+from brierbook.arena.cohorts import Cohort, cohorts
+from brierbook.arena.scopes import Scope
+from brierbook.errors import BrierbookError
+from brierbook.reports import card_grids, ledger_jobs
+from brierbook.scoring.periods import read_period
+from brierbook.web import listings, readouts
+from brierbook.web.access import Access
+from brierbook.web.forms import in_plain_words
+from brierbook.web.replies import Page, Reply
+from brierbook.web.routing import Routes
+from brierbook.web.visits import Visit
+
+routes = Routes()
+BOARDS = {
+    "brier": "Brier",
+    "blind": "Blind",
+    "peer": "Peer",
+    "baseline": "Baseline",
+    "writing": "Question writing",
+    "comments": "Comments",
+}
+_APART, _ALONE = 15, 100
+
+
+@routes.get("/boards", Access.READER)
+def boards(visit: Visit) -> Reply:
+    board, groups = visit.choice("board", BOARDS, "brier"), {c.key: c for c in cohorts(visit.view)}
+    chosen, part = visit.choice("cohort", {"": None, **groups}, ""), readouts.Slice.of(visit)
+    period = read_period(visit.query.get("period") or None, visit.settings.zone)
+    early = "early" in visit.query or not visit.settings.shared
+    shown = [groups[chosen]] if chosen else _populations(visit, list(groups.values()))
+    sections = []
+    for cohort in shown:
+        league = readouts.site_league(visit, board, cohort, part, period, early=early)
+        most, mixed = _ALONE if len(shown) == 1 else _APART, not cohort.is_population
+        sections.append(
+            (cohort, listings.standings_of(visit, league, cohort.key, most=most, mixed=mixed))
+        )
+    periods = {name for _, found in sections for name in found.league.periods}
+    filters = {
+        "cohort": {"": "Each population"} | {key: group.name for key, group in groups.items()},
+        "period": {"": "Any period"}
+        | {p: p for p in sorted({*periods, *[str(period)] * bool(period)}, reverse=True)},
+        "domain": {"": "Any domain"} | {name: name for name in readouts.domains(visit)},
+        "window": readouts.WINDOWS,
+    }
+    context = {
+        "boards": BOARDS,
+        "board": board,
+        "sections": sections,
+        "filters": filters,
+        "early": early,
+    }
+    return Page(
+        "boards.html",
+        "Boards",
+        context,
+        {name: table for _, found in sections for name, table in found.tables.items()},
+        {name: figure for _, found in sections for name, figure in found.figures.items()},
+    )
+
+
+@routes.get("/compare", Access.READER)
+def compare(visit: Visit) -> Reply:
+    names = [visit.query.get(side, "") for side in "ab"]
+    if not all(names):
+        return Page("compare.html", "Head to head", {"found": None, "lines": []})
+    try:
+        pair = [visit.people[forecasters.find(visit.view, name)] for name in names]
+        scope = Scope(forecasters=frozenset(person.position for person in pair))
+        job = ledger_jobs.job_at(visit.gate, visit.cut, readouts.request_of(visit), scope)
+        found = job.comparison(*(person.name for person in pair))
+    except BrierbookError as error:
+        return Page("compare.html", "Head to head", {"found": None, "lines": in_plain_words(error)})
+    grid = card_grids.head_to_head(found, job.scorer.rulebook) if found.n else None
+    context = {"found": found, "pair": pair, "grid": grid, "lines": []}
+    records = listings.with_populations(visit, found.to_frame().to_dicts(), "a", "b")
+    return Page("compare.html", "Head to head", context, {"comparison": records})
+
+
+def _populations(visit: Visit, groups: list[Cohort]) -> list[Cohort]:
+    """Return the first cohort of each population that anyone belongs to."""
+    present = {person.population for person in visit.people.values()}
+    own = {c.populations[0]: c for c in reversed(groups) if c.is_population}
+    return [
+        cohort for cohort in groups if cohort in own.values() and cohort.populations[0] in present
+    ]

@@ -1,0 +1,46 @@
+"""Where the cohorts differ, and what people do when they are shown the crowd."""
+
+from brierbook.arena import history, search
+from brierbook.arena.cohorts import cohorts
+from brierbook.arena.search import Filter
+from brierbook.reports import beliefs
+from brierbook.web import listings, readouts
+from brierbook.web.access import Access
+from brierbook.web.replies import Page, Reply
+from brierbook.web.routing import Routes
+from brierbook.web.visits import Visit
+
+routes = Routes()
+_LATEST = 200
+
+
+@routes.get("/cohorts", Access.READER)
+def divergence(visit: Visit) -> Reply:
+    groups = cohorts(visit.view)
+    latest = search.find(visit.gate, Filter(type="binary"), most=_LATEST)
+    found = {at: own for at, own in readouts.beliefs_on(visit, latest).items() if own}
+    medians = {
+        at: {key: crowd.values[0] or 0 for key, crowd in own.items()} for at, own in found.items()
+    }
+    spread = {at: max(own.values()) - min(own.values()) for at, own in medians.items()}
+    widest = sorted(found, key=lambda at: (-spread[at], -at))[: listings.PAGE]
+    asked = {q.position: q for q in history.questions(visit.gate, visit.cut, widest)}
+    gaps, herding = beliefs.divergence(found.values(), groups), readouts.herding(visit)
+    present = [group for group in groups if any(group.key in found[at] for at in widest)]
+    context = {
+        "cohorts": groups,
+        "gaps": gaps,
+        "present": present,
+        "rows": [(asked[at], found[at]) for at in widest],
+        "compared": len(found),
+        "herding": herding,
+    }
+    by_question = [
+        {"question": at, "title": asked[at].title, "cohort": group.name}
+        | {"forecasters": crowd.forecasters, "median": crowd.values[0]}
+        for at in widest
+        for group in present
+        if (crowd := found[at].get(group.key))
+    ]
+    tables = {"divergence": gaps, "questions": by_question, "herding": [herding]}
+    return Page("cohorts.html", "Cohorts", context, tables)  # type: ignore[arg-type]

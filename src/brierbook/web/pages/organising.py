@@ -1,0 +1,154 @@
+"""What a tournament's organiser does."""
+
+from brierbook.arena import finals, forecasters, rulebooks, states, tournaments
+from brierbook.arena.access import tokens
+from brierbook.arena.cuts import Cut
+from brierbook.arena.tournaments import Terms, Tournament
+from brierbook.errors import ForbiddenError, NotFoundError, about
+from brierbook.reports.grade_books import grade_book
+from brierbook.rules.loading import amended, read_changes
+from brierbook.rules.rulebook import Rulebook
+from brierbook.web import readouts
+from brierbook.web.access import Access
+from brierbook.web.forms import Form
+from brierbook.web.replies import Page, Redirect, Reply
+from brierbook.web.routing import Routes
+from brierbook.web.visits import Visit
+
+routes = Routes()
+_AT = "/tournaments/{tournament:int}"
+_SCORES = {
+    "peer": "Peer: against the others, over time",
+    "spot_peer": "Spot Peer: against the others, at one moment",
+    "baseline": "Baseline: against even odds, over time",
+    "spot_baseline": "Spot Baseline: against even odds, at one moment",
+}
+
+
+@routes.get("/tournaments/new", Access.AUTHOR)
+def new_tournament(visit: Visit) -> Reply:
+    terms = Terms(name="", description=None, rulebook=rulebooks.in_force(visit.view, visit.cut))
+    return Page("tournament_new.html", "Start a tournament", {"terms": terms, "scores": _SCORES})
+
+
+@routes.post("/tournaments/new", Access.AUTHOR, back=new_tournament)
+def create(visit: Visit) -> Reply:
+    form = visit.form
+    with visit.member.writing() as (writer, _):
+        terms = _terms(form, rulebooks.in_force(writer, Cut.of(writer)))
+        at = tournaments.create(writer, terms, private="private" in form, blind="blind" in form)
+    return Redirect(f"/tournaments/{at}/manage", "Now add questions, and invite people.")
+
+
+@routes.get(f"{_AT}/manage", Access.AUTHOR)
+def manage(visit: Visit, tournament: int) -> Reply:
+    found = _organised(visit, tournament)
+    context = {"t": found, "terms": found.terms, "scores": _SCORES}
+    return Page("tournament_manage.html", f"Manage {found.terms.name}", context)
+
+
+@routes.get(f"{_AT}/grades", Access.AUTHOR)
+def grades(visit: Visit, tournament: int) -> Reply:
+    found = _organised(visit, tournament)
+    league, is_final = readouts.tournament_league(visit, found, "tournament")
+    gate, cut = readouts.audience_of(visit, found), visit.cut
+    cut = readouts.frozen_cut(visit, found) if is_final else cut
+    rows = grade_book(
+        gate, cut, tournaments.find(gate, tournament, cut), league, readouts.request_of(visit)
+    )
+    context = {"t": found, "rows": rows, "footer": league.footer}
+    return Page("grades.html", f"Grade book of {found.terms.name}", context, {"grades": rows})
+
+
+@routes.post(f"{_AT}/terms", Access.AUTHOR, back=manage)
+def amend(visit: Visit, tournament: int) -> Reply:
+    with visit.member.writing() as (writer, gate):
+        found = tournaments.find(gate, tournament)
+        terms = _terms(visit.form, found.terms.rulebook)
+        tournaments.amend(writer, found, terms, reason=visit.form.needed("reason"))
+    return _done(tournament, "Changed, and logged with your reason.")
+
+
+@routes.post(f"{_AT}/link", Access.AUTHOR, back=manage)
+def join_link(visit: Visit, tournament: int) -> Reply:
+    with visit.member.writing() as (writer, gate):
+        tournaments.require_organiser(writer, tournaments.find(gate, tournament))
+        tokens.revoke_links(writer, tournament)
+        secret = tokens.issue(writer, "join", visit.me, tournament=tournament)
+    text = f"Whoever has it can join for {tokens.DAYS['join']} days. Earlier links no longer work."
+    if not visit.may(Access.ADMIN) and visit.preferences.joining == "link":
+        text += " They need an account already, unless an admin makes the link."
+    context = {
+        "links": {"Link": f"/join/{secret}"},
+        "text": text,
+        "back": f"/tournaments/{tournament}",
+    }
+    return Page("links.html", "A join link", context)
+
+
+@routes.post(f"{_AT}/add", Access.AUTHOR, back=manage)
+def add_question(visit: Visit, tournament: int) -> Reply:
+    with visit.member.writing() as (writer, gate), about("question"):
+        visit.form.needed("question")
+        if (at := visit.form.position("question") or 0) in gate.private:
+            raise NotFoundError("There is no such question.")
+        question = states.find(writer, at)
+        tournaments.add_questions(
+            writer, tournaments.find(gate, tournament), [question], visit.form["round"]
+        )
+    return _done(tournament, "Added.")
+
+
+@routes.post(f"{_AT}/take-out", Access.AUTHOR, back=manage)
+def take_out(visit: Visit, tournament: int) -> Reply:
+    form = visit.form
+    form.needed("removed")
+    with visit.member.writing() as (writer, gate):
+        found, reason = tournaments.find(gate, tournament), form.needed("reason")
+        tournaments.take_out(writer, found, form.position("removed") or 0, reason=reason)
+    return _done(tournament, "Taken out. The tournament's page says so, with your reason.")
+
+
+@routes.post(f"{_AT}/members", Access.AUTHOR, back=manage)
+def place(visit: Visit, tournament: int) -> Reply:
+    form = visit.form
+    with visit.member.writing() as (writer, gate):
+        with about("member"):
+            who = forecasters.find(writer, form.needed("member"))
+        found = tournaments.find(gate, tournament)
+        tournaments.place(writer, found, who, form["team"], is_in="out" not in form)
+    return _done(tournament, "Saved.")
+
+
+@routes.post(f"{_AT}/freeze", Access.AUTHOR, back=manage)
+def freeze(visit: Visit, tournament: int) -> Reply:
+    with visit.member.writing() as (writer, gate):
+        finals.freeze_tournament(writer, gate, tournaments.find(gate, tournament))
+    return _done(tournament, "The standings are final.")
+
+
+def _organised(visit: Visit, tournament: int) -> Tournament:
+    if not visit.stands_for((found := tournaments.find(visit.gate, tournament)).organiser):
+        raise ForbiddenError("This is for the tournament's organiser.")
+    return found
+
+
+def _terms(form: Form, rulebook: Rulebook) -> Terms:
+    name = form.needed("name")
+    pool = {"tournament.prize_pool": form.number("prize_pool", 0)}
+    with about("prize_pool"):
+        rulebook = amended(rulebook, pool)
+    with about("rules"):
+        chosen = {"tournament.score": form["score"] or rulebook.tournament.score}
+        rulebook = amended(rulebook, chosen | read_changes(form.lines("rules")))
+    return Terms(
+        name=name,
+        description=form["description"],
+        rulebook=rulebook,
+        counts_claimed="claimed" in form,
+        counts_proxy="proxy" in form,
+    )
+
+
+def _done(tournament: int, message: str) -> Reply:
+    return Redirect(f"/tournaments/{tournament}", message)

@@ -1,0 +1,55 @@
+"""The key, the checkpoints and the export, and a place to check a receipt."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from starlette.responses import PlainTextResponse, StreamingResponse
+
+from brierbook.archive import milestones, receipts
+from brierbook.archive.audit import Trust
+from brierbook.arena.founding import keys_of
+from brierbook.errors import about
+from brierbook.web.access import Access
+from brierbook.web.replies import Page, Reply, attachment
+from brierbook.web.routing import Routes
+from brierbook.web.visits import Visit
+
+routes = Routes()
+
+
+@routes.get("/proofs", Access.READER)
+def proofs(visit: Visit) -> Reply:
+    key, note = str(keys_of(visit.view)[-1]), visit.view.checkpoint.note
+    kept = milestones.kept(visit.view, 60)
+    facts = {"key": key, "checkpoint": note}
+    return Page(
+        "proofs.html", "Proofs", {**facts, "kept": kept}, {"checkpoints": kept}, facts=facts
+    )
+
+
+@routes.get("/checkpoint", Access.READER)
+def checkpoint(visit: Visit) -> Reply:
+    return PlainTextResponse(visit.view.checkpoint.note)
+
+
+@routes.post("/proofs/verify", Access.READER, back=proofs, uploads=True)
+def verify(visit: Visit) -> Reply:
+    with visit.form.files("file") as [path, *_], about("file"):
+        document = receipts.read_receipt(path)
+    found = receipts.verify_in(visit.view, document, Trust())
+    title = "The receipt holds" if found.ok else "The receipt does not hold"
+    return Page("verified.html", title, {"found": found}, {"checks": found.checks})
+
+
+@routes.get("/export.zip", Access.READER)
+def export(visit: Visit) -> Reply:
+    """Whoever asks, it is the public export. The complete one is only the command's to make."""
+    visit.let_go()
+    chunks = _chunks(visit.site.download.open())
+    return StreamingResponse(chunks, headers=attachment("export.zip"), media_type="application/zip")
+
+
+def _chunks(file: BinaryIO) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(1 << 18):
+            yield chunk

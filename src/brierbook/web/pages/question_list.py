@@ -1,0 +1,54 @@
+"""The list of questions, with its search and filters."""
+
+from typing import Any
+
+from brierbook.arena import search
+from brierbook.arena.search import Filter
+from brierbook.web import listings, readouts
+from brierbook.web.access import Access
+from brierbook.web.phrases import TYPES
+from brierbook.web.replies import Page, Reply
+from brierbook.web.routing import Routes
+from brierbook.web.visits import Visit
+
+routes = Routes()
+_STAGES = {
+    "": "Any status",
+    "open": "Open",
+    "upcoming": "Upcoming",
+    "overdue": "Awaiting an outcome",
+    "decided": "Resolved or annulled",
+}
+_MINE = {"": "Forecast or not", "yes": "Forecast by me", "no": "Not forecast by me"}
+_TYPES = {"": "Any type", **{str(key): name for key, name in TYPES.items()}}
+_ORDERS = {"": "By close", "new": "Newest first"}
+
+
+@routes.get("/questions", Access.READER)
+def questions(visit: Visit) -> Reply:
+    stage: Any = visit.choice("status", _STAGES, "") or None
+    kind: Any = visit.choice("type", _TYPES, "") or None
+    wanted = Filter(
+        stage=stage,
+        type=kind,
+        words=visit.query.get("q", "")[:200],
+        domain=visit.query.get("domain"),
+        tournament=visit.number("tournament"),
+        answered={"yes": True, "no": False}.get(visit.choice("mine", _MINE, "")),
+        newest=bool(visit.choice("order", _ORDERS, "")),
+    )
+    found = listings.paged(
+        visit, lambda most, skip: search.find(visit.gate, wanted, most=most, skip=skip)
+    )
+    cards = listings.cards(visit, found.items)
+    filters = {
+        "status": _STAGES,
+        "domain": {"": "Any domain"} | {name: name for name in readouts.domains(visit)},
+        "type": _TYPES,
+        **({"mine": _MINE} if visit.person else {}),
+        "order": _ORDERS,
+    }
+    context = {"cards": cards, "found": found, "filters": filters}
+    following = visit.url(page=found.number + 1) if found.has_next else None
+    tables = {"questions": listings.records_of(cards)}
+    return Page("questions.html", "Questions", context, tables, facts={"next": following})

@@ -1,0 +1,112 @@
+"""Fill the site's templates."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from hashlib import sha256
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from brierbook.arena import proposals
+from brierbook.model.wording import count
+from brierbook.reports import entry_sheets, numerals, standings
+from brierbook.reports.escaping import printable
+from brierbook.reports.templating import environment
+from brierbook.web import phrases
+from brierbook.web.access import Access
+from brierbook.web.forms import Form, in_plain_words
+from brierbook.web.replies import Page
+
+if TYPE_CHECKING:
+    from brierbook.web.visits import Visit
+
+ASSETS = {"site.css": "text/css", "site.js": "text/javascript", "icon.svg": "image/svg+xml"}
+
+
+def page(visit: "Visit", shown: Page, said: str) -> str:
+    def form_at(action: str) -> Form:
+        if action != visit.form.action or not visit.form.error:
+            return Form(action)
+        visit.form.is_drawn = True
+        return visit.form
+
+    @cache
+    def waiting() -> int:
+        return len(proposals.pending(visit.gate)) if visit.may(Access.REVIEWER) else 0
+
+    helpers: dict[str, Callable[..., Any]] = {
+        "form_at": form_at,
+        "waiting": waiting,
+        "when": partial(phrases.when, zone=visit.zone),
+        "closing": partial(phrases.closing, zone=visit.zone),
+        "belief": partial(phrases.belief, zone=visit.zone),
+        "what": partial(entry_sheets.what, zone=visit.zone),
+    }
+    values = {"visit": visit, "page": shown, "said": said, **helpers, **shown.context}
+    return text(shown.template, **values)
+
+
+def bare(message: str) -> str:
+    return text("bare.html", message=message)
+
+
+def text(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def standalone(drawing: Markup) -> str:
+    """Give a chart the colours of both themes, so that it can stand in any page as an image."""
+    opening, _, rest = str(drawing).partition(">")
+    style = f"{text('colours.css')} svg {{ background: var(--page); }}"
+    return f"{opening}><style>{style}</style>{rest}"
+
+
+@cache
+def asset(name: str) -> bytes:
+    if name.endswith(".css"):
+        return text(name).encode()
+    return (files("brierbook.web") / "static" / name).read_bytes()
+
+
+def markdown(source: str | None) -> Markup:
+    """Render without raw HTML or images, and with links only to what is safe to follow."""
+    return Markup(_markdown().render(_lines(source or "")))
+
+
+def _lines(source: str) -> str:
+    return "\n".join(map(printable, source.expandtabs(4).split("\n")))
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20})
+    parser.disable(["image", "heading", "lheading", "table"])
+    parser.validateLink = lambda url: url.lower().startswith(("https://", "http://", "mailto:"))  # type: ignore[method-assign]
+
+    def link(renderer: Any, tokens: Any, at: int, options: Any, env: Any) -> Any:
+        tokens[at].attrSet("rel", "nofollow ugc noreferrer")
+        return renderer.renderToken(tokens, at, options, env)
+
+    parser.add_render_rule("link_open", link)
+    return parser
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = environment("brierbook.web")
+    templates.filters |= {"markdown": markdown, "lines": lambda typed: escape(_lines(typed))}
+    templates.globals |= {
+        "Access": Access,
+        "count": count,
+        "numerals": numerals,
+        "points": standings.writer("baseline"),
+        "percent": numerals.percent,
+        "phrases": phrases,
+        "remarks": entry_sheets.remarks,
+        "in_plain_words": in_plain_words,
+        "static": cache(lambda name: f"/static/{name}?v={sha256(asset(name)).hexdigest()[:8]}"),
+    }
+    return templates

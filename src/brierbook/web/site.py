@@ -1,0 +1,18 @@
+"""What one server process holds for all of its requests."""
+
+from brierbook.api.entrance import Entrance
+from brierbook.archive.download import Download
+from brierbook.ledger.store import Store
+from brierbook.web.caching import Cache
+from brierbook.web.settings import Settings
+from brierbook.web.throttle import Throttle
+
+
+class Site:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store, self.settings = store, settings
+        self.entrance, self.download = Entrance(store), Download(store)
+        self.provider, self.mailer = settings.provider(), settings.mailer()
+        self.throttle = Throttle(settings.writes_a_minute)
+        # Apart, so that browsing many questions does not push out a board that took seconds.
+        self.boards, self.details, self.beliefs = Cache(100), Cache(200), Cache(20_000)
