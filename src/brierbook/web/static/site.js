@@ -6,6 +6,10 @@ for (const box of document.querySelectorAll("input.chance")) {
     type: "range", min: 1, max: 99, value: box.value || 50, tabIndex: -1, ariaHidden: "true",
   });
   slider.addEventListener("input", () => { box.value = slider.value; });
+  // A tap on the thumb moves nothing, but should still fill an empty box.
+  slider.addEventListener("click", () => {
+    if (!box.value) slider.dispatchEvent(new Event("input", { bubbles: true }));
+  });
   box.addEventListener("input", () => { slider.value = box.value; });
   box.after(slider);
 }
