@@ -12,7 +12,7 @@ demo: .venv/.runtime
 	@echo "To see the site: $(BIN)/brierbook --ledger demo/ledger.db serve"
 
 test: .venv/.dev
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

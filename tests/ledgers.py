@@ -9,6 +9,12 @@ from pathlib import Path
 
 import rfc8785
 
+from brierbook.api.member import Member
+from brierbook.arena import cohorts, finals, forecasters, roles, tournaments
+from brierbook.arena.access import accounts, passwords
+from brierbook.arena.founding import recording
+from brierbook.rules.loading import default_rulebook
+
 OLD_SHEET = [
     {"forecaster": "A", "question": "q1", "probability": 0.8, "made_at": "2030-01-02"}
     | {"closes_at": "2030-02-01", "outcome": "yes", "domain": "work", "team": "red"},
@@ -19,7 +25,7 @@ OLD_SHEET = [
 
 
 def fill(ledger, clock):
-    """Record a synthetic history with every kind of entry, but for a release."""
+    """Record a synthetic history of a personal ledger."""
     ledger.import_(OLD_SHEET)
     ledger.predict("Will we ship by Friday? 70%", slug="ship", reasoning="Nearly done")
     ledger.forecast("ship", 0.4, forecaster="B")
@@ -47,6 +53,33 @@ def fill(ledger, clock):
     mistake = ledger.import_([{"question": "oops", "probability": 0.5, "outcome": "no"}])
     ledger.retract(mistake.position, reason="The wrong file")
     ledger.erase(forecaster="Erasable")
+    return ledger
+
+
+def share(ledger, clock):
+    """Go on to the kinds of entry that only a site makes. "Member 0" can sign in."""
+    with recording(ledger._store) as writer:
+        ids = [accounts.enrol(writer, f"Member {n}", ["reviewer"]) for n in range(6)]
+        accounts.set_password(writer, ids[0], passwords.hashed("several plain words"))
+        accounts.reset(writer, ids[1])
+        forecasters.rename(writer, ids[5], "Renamed")
+        roles.verify_expert(writer, ids[4], expert=True, reason="Synthetic")
+        cohorts.define(writer, "Pair", None, populations=(), members=ids[:2], trait="blind")
+        terms = tournaments.Terms(name="Cup", description=None, rulebook=default_rulebook())
+        cup = tournaments.create(writer, terms, private=False, blind=True)
+    members = [Member(ledger._store, who) for who in ids]
+    ledger.ask("Will the cup hold?", closes="2031-03-06", slug="cup", tournament=cup, round="One")
+    for member, said in zip(members, [0.1, 0.5, 0.6, 0.7, 0.8, 0.9], strict=True):
+        member.forecast("cup", said)
+    members[0].reveal("cup")
+    members[0].forecast("cup", 0.6, assisted=True)
+    comment = members[1].comment("cup", "It will")
+    clock.wait(days=3)
+    members[2].vote(comment, 1)
+    members[1].reject(members[0].resolve("cup", "no"))
+    members[1].approve(members[0].resolve("cup", "yes", evidence="It held"))
+    with Member(ledger._store, forecasters.OWNER).writing() as (writer, gate):
+        finals.freeze_tournament(writer, gate, tournaments.find(gate, cup))
     return ledger
 
 

@@ -24,9 +24,10 @@ TERMS = {"criteria": "As written", "source": "The till", "domain": "work", "clos
 class Site:
     """`admin` is the ledger's owner, and `visitor` is not signed in."""
 
-    def __init__(self, ledger, url, state):
-        self.ledger, self.store, self.url, self.state = ledger, ledger._store, url, state
-        self.first_link = state.entrance.first_link()
+    def __init__(self, ledger, url, app):
+        self.ledger, self.store, self.url = ledger, ledger._store, url
+        self.app, self.state = app, app.state.site
+        self.first_link = self.state.entrance.first_link()
         self.admin, self.visitor = self._signed_in(OWNER), Client(url)
 
     def person(self, name, *roles):
@@ -62,7 +63,7 @@ def serving(ledger, **settings):
         try:
             while not server.started and thread.is_alive():
                 time.sleep(0.005)
-            yield Site(ledger, url, app.state.site)
+            yield Site(ledger, url, app)
         finally:
             server.should_exit = True
             thread.join()
@@ -132,7 +133,7 @@ class Client:
         assert form, f"There is no such form on {path}: {reply.text}"
         data, names = _defaults(form), {control["name"] for control in form.select("[name]")}
         for name, value in fields.items():
-            data[name if name in names else name.replace("_", "-")] = value
+            data[name if name in names else name.rstrip("_").replace("_", "-")] = value
         assert data.keys() <= names
         return self.request("POST", form["action"], data=data, files=files)
 

@@ -49,3 +49,11 @@ def test_consistency_can_be_proven_without_showing_an_entry(ledger, new_ledger, 
     (other := new_ledger()).predict("Will it hail tomorrow? 90%")
     with pytest.raises(BrierbookError, match="does not begin with"):
         ledger.receipt(since=other.checkpoint())
+
+
+def test_a_receipt_gives_the_wording_that_was_forecast(ledger):
+    question = ledger.ask("Will A win?", closes="2031-04-01")
+    ledger.revise(question, title="Will A lose?", reason="A slip")
+    receipt = ledger.receipt(ledger.forecast(question, 0.9))
+    assert "on “Will A lose?”" in brierbook.verify(receipt).checks[0].text
+    assert "proves nothing" in failures(brierbook.verify(receipt | {"entries": []}))["entries"]

@@ -7,6 +7,8 @@ import pytest
 from pytest import approx
 
 import brierbook
+from brierbook import BrierbookError
+from tests.ledgers import everything_in
 
 SAMPLES = [
     ["samples/fatebook-forecasts.csv"],
@@ -105,3 +107,66 @@ def test_a_missing_forecast_can_be_imputed_on_a_board(ledger):
     )
     assert ledger.board()["B"].brier.value == approx(0.16)
     assert ledger.board(missing="impute")["B"].brier.value == approx((0.16 + 0.25) / 2)
+
+
+def test_an_erased_name_stays_erased(ledger, data, tmp_path):
+    ledger.import_(export := data / "samples" / "fatebook-forecasts.csv")
+    name = max(ledger.board(), key=lambda card: card.n).name
+    ledger.erase(forecaster=name)
+    assert ledger.import_(export).entries == 0
+    ledger.export(tmp_path / "out")
+    assert name.encode() not in everything_in(tmp_path / "out")
+
+
+def test_what_an_export_calls_private_stays_so(ledger, data, tmp_path):
+    ledger.import_(data / "samples" / "fatebook-forecasts.csv")
+    ledger.export(tmp_path / "out", public=True)
+    assert any("pond" in question.title for question in ledger.questions())
+    assert b"pond" not in everything_in(tmp_path / "out")
+
+
+def test_a_public_export_scores_forecastbench_as_its_owner_does(ledger, data, tmp_path):
+    ledger.change_rules("forecastbench", changes={"missing.limit": 1}, reason="To compare")
+    ledger.export(tmp_path / "empty")
+    ledger.import_(data / "samples" / "forecastbench")
+    ledger.export(tmp_path / "out", public=True)
+    public = json.loads((tmp_path / "out" / "scores.json").read_text())
+    assert public["forecasters"] == ledger.board().to_dict()["forecasters"]
+
+
+HEADER = "question,probability,made_at,closes_at,outcome\n"
+
+
+def test_a_deadline_that_was_extended(ledger, file):
+    ledger.import_(file(HEADER + "q,0.1,2030-01-01,2030-02-01,\n"))
+    later = file(HEADER + "q,0.1,2030-01-01,2030-06-01,yes\nq,0.9,2030-03-01,2030-06-01,yes\n")
+    assert "closes" in [note.code for note in ledger.import_(later).notes]
+    ledger.import_(later, accept_changes=True)
+    assert ledger.board()["me"].brier == brierbook.score(later)["me"].brier
+    assert ledger.verify()
+
+
+def test_a_title_that_comes_again_is_not_a_correction(ledger, file):
+    ledger.import_(file(HEADER + "Gym,0.7,2030-01-05,2030-01-11,yes\n"))
+    again = ledger.import_(file(HEADER + "Gym,0.2,2030-02-05,2030-02-11,no\n"), accept_changes=True)
+    assert "--column question=" in again.rows.skipped[0].reason
+    assert ledger.show("Gym").outcome == "yes"
+
+
+def test_another_zone_does_not_double_the_record(ledger, file):
+    ledger.import_(sheet := file(HEADER + "q,0.7,2030-01-05 10:00,2030-01-11,yes\n"))
+    again = ledger.import_(sheet, timezone="Asia/Kolkata")
+    assert (again.forecasts, "--timezone" in again.rows.skipped[0].reason) == (0, True)
+
+
+def test_a_bad_forecast_cannot_be_made_to_vanish(ledger, clock):
+    question = ledger.ask("Q?", closes="2031-04-01", slug="q")
+    made = ledger.forecast(question, 0.99).made_at
+    clock.wait(days=1)
+    with pytest.raises(BrierbookError, match="before the question opened"):
+        ledger.resolve(question, "no", known_at="2020-01-01")
+    ledger.resolve(question, "no")
+    row = {"question": "q", "probability": 0.99, "made_at": made.isoformat()}
+    assert ledger.import_([row | {"ends_at": "2031-03-03T13:00Z"}]).withdrawals == 0
+    ledger.correct(question, "no", known_at=question.opens_at)
+    assert "backdated" in [note.code for note in ledger.board().notes]

@@ -86,3 +86,26 @@ def test_a_private_question_is_not_shown_to_the_public(ledger):
     ledger.import_([{"question": "secret", "probability": 0.5}], private=True)
     with pytest.raises(BrierbookError, match="is private"):
         ledger.show("secret", public=True)
+
+
+def test_a_complete_export_does_not_replace_a_public_one(ledger, tmp_path):
+    ledger.predict("I move house by June, 86%", private=True)
+    ledger.export(out := tmp_path / "out", public=True)
+    with pytest.raises(BrierbookError, match="holds a public export"):
+        ledger.export(out)
+    assert b"house" not in everything_in(out)
+
+
+def test_a_complete_release_publishes_no_hash_to_guess_from(ledger, tmp_path):
+    ledger.forecast(ledger.ask("Snow?", closes="2032-01-01", blind=True), 0.137)
+    digests = ledger.freeze("first", tmp_path / "first").files
+    ledger.export(out := tmp_path / "out", public=True)
+    assert digests["forecasts.csv"].encode() not in everything_in(out)
+
+
+def test_correcting_a_private_question_leaves_a_public_final_board_alone(ledger, tmp_path):
+    ledger.resolve(question := ledger.predict("I move house by June, 86%", private=True), "yes")
+    ledger.finalise("spring")
+    ledger.correct(question, "no")
+    ledger.export(tmp_path / "out", public=True)
+    assert brierbook.verify(tmp_path / "out")

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from brierbook import Ledger
 from brierbook.ledger.formats import FORMAT
 from tests import stand_ins
-from tests.ledgers import Clock, fill
+from tests.ledgers import Clock, fill, share
 
 if __name__ == "__main__":
     folder, clock = Path(__file__).parent / f"format-{FORMAT}", Clock()
@@ -17,7 +17,7 @@ if __name__ == "__main__":
         stand_ins.authority(Path(scratch)) as authority,
         Ledger.create(folder / "ledger.db", timezone="UTC", clock=clock) as ledger,
     ):
-        fill(ledger, clock).stamp(authority=authority.url)
+        share(fill(ledger, clock), clock).stamp(authority=authority.url)
         ledger.export(folder / "export")
         (folder / "receipt.json").write_text(json.dumps(ledger.receipt("ship"), indent=1))
         ledger.freeze("first", Path(scratch) / "first")

@@ -12,6 +12,8 @@ from pytest import approx
 
 import brierbook
 from brierbook import BrierbookError, Ledger
+from brierbook.api.entrance import Entrance
+from brierbook.arena.catalogue import KINDS
 from brierbook.ledger import formats, schema
 from tests.append_only import assert_append_only
 from tests.ledgers import connected, fill, read_lines
@@ -92,6 +94,8 @@ def test_a_released_ledger_opens_whole(release, place, tmp_path, clock):
         assert ledger.show("ship").history[1].texts == {"reasoning": "Nearly done"}
         assert ledger.show("ship").history[1].stamped_by == "CN=TestTSA"
         assert ledger.board(final="spring").rules.version == "1.0.0"
+        assert Entrance(ledger._store).sign_in("Member 0", "several plain words", "")
+        assert ledger.show("cup").history[-1].value["approver_forecast"]
         assert ledger.forecast("snow", 0.5).position == len(kept) + 2
         assert ledger.verify(key=export / "key", since=export)
     assert_append_only(location)
@@ -110,6 +114,8 @@ def test_a_released_export_and_receipt_still_verify(release, ledger):
 
 
 def test_there_is_a_fixture_of_each_format():
+    kinds = {entry["kind"] for entry in read_lines(RELEASED[-1] / "export")}
+    assert kinds | {"release"} == {kind.name for kind in KINDS}
     assert [path.name for path in RELEASED] == [f"format-{n + 1}" for n in range(formats.FORMAT)]
 
 

@@ -61,7 +61,7 @@ def test_an_edit_is_not_signed_by_the_next_entry(place, new_ledger):
     ledger.predict("Will we ship by Friday? 70%", slug="ship")
     with connected(location) as connection:
         drop_trigger(connection, "entries_update")
-        connection.execute("UPDATE entries SET leaf = replace(leaf, '2031-03-03', '2031-03-04')")
+        connection.execute("UPDATE entries SET leaf = replace(leaf, ':1}', ':0}')")
     ledger.forecast("ship", 0.5)
     assert "root that was signed" in failures(ledger.verify())["entries"]
     with pytest.raises(BrierbookError, match="not the ones that were signed"):

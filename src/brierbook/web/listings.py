@@ -134,6 +134,6 @@ def standings_of(visit: Visit, league: League, name: str, *, most: int, mixed: b
         frame = (
             frames.boards([board]) if board else frames.scorecards([Group({}, tuple(league.cards))])
         )
-        return with_populations(visit, frame.to_dicts(), "forecaster")
+        return with_populations(visit, frame.to_dicts(), "name" if board else "forecaster")
 
     return Standings(league, finding, found, records)

@@ -80,7 +80,7 @@ def belief(crowd: Crowd, question: Question, zone: tzinfo) -> Belief:
 
     def write(number: float | None) -> str:
         if number is None or question.type != "date":
-            return quantity(number)
+            return quantity(number and (number if abs(number) > 100 else float(f"{number:.3g}")))
         day = moment(round(number * 1e6), zone)
         return f"{day.day} {day:%b %Y}"
 
