@@ -48,4 +48,5 @@ def race(lines: dict[str, list[str]], folder: Path, rounds: int) -> dict[str, Co
 def verdict(what: str, figure: float, *, least: float = 0, most: float = float("inf")) -> None:
     bounds = [f"at least {least:g}"] * (least > 0) + [f"at most {most:g}"] * (most < float("inf"))
     met = "met" if least <= figure <= most else "MISSED"
-    print(f"  {what}: {figure:.2f} ({' and '.join(bounds)}: {met})", flush=True)
+    against = f" ({' and '.join(bounds)}: {met})" if bounds else ""
+    print(f"  {what}: {figure:.2f}{against}", flush=True)
