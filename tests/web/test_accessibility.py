@@ -106,8 +106,6 @@ def test_the_report_on_an_uploaded_file(browser, full):
             page.get_by_role("button", name="Score it").click()
         page.get_by_role("heading", name="Method").wait_for()
         unfold(page)
-        # Each chart is one labelled image, but Vega leaves a role on the unlabelled marks in it.
-        page.locator("svg g[role]").evaluate_all("all => all.map(g => g.removeAttribute('role'))")
         assert faults(page) == {}
 
 

@@ -91,7 +91,9 @@ def amendments(view: View, *, most: int, skip: int) -> list[int]:
         earlier.c.question == outcomes.c.question, earlier.c.position < outcomes.c.position
     )
     found = union(
-        select(outcomes.c.position).where(outcomes.c.annulled | follows),
+        select(outcomes.c.position).where(
+            follows | (outcomes.c.annulled & outcomes.c.batch.is_(None))
+        ),
         *(select(table.c.position) for table in (revisions, retractions, erasures)),
         select(rulebooks.c.position).where(rulebooks.c.position > _FIRST_RULEBOOK),
         *(select(table.c.position).where(~table.c.is_in) for table in (listings, memberships)),

@@ -29,9 +29,10 @@ class Filter:
     author: int | None = None
     answered: bool | None = None
     """By the viewer."""
+    has_forecasts: bool = False
     closes_by: int | None = None
     newest: bool = False
-    """Otherwise those of one stage come in the order of their close."""
+    """Otherwise the undecided come first, and those of one stage in the order of their close."""
 
 
 def find(gate: Gate, wanted: Filter, *, most: int, skip: int = 0) -> list[int]:
@@ -40,6 +41,8 @@ def find(gate: Gate, wanted: Filter, *, most: int, skip: int = 0) -> list[int]:
         order.insert(0, agenda.c.closes_at.desc())
     elif wanted.stage and not wanted.newest:
         order = [agenda.c.closes_at.asc(), agenda.c.position.asc()]
+    elif not wanted.newest:
+        order.insert(0, agenda.c.decided.asc())
     rows = (
         select(agenda.c.position)
         .join(questions, questions.c.position == agenda.c.position)
@@ -99,6 +102,8 @@ def _others(gate: Gate, wanted: Filter) -> list[ColumnElement[bool]]:
         found.append(
             agenda.c.position.in_([q for q in rounds if wanted.round in (None, rounds[q])])
         )
+    if wanted.has_forecasts:
+        found.append(exists().where(forecasts.c.question == agenda.c.position))
     if wanted.answered is not None:
         own = forecasts.c.forecaster == (gate.viewer.forecaster or 0)
         answered = exists().where(forecasts.c.question == agenda.c.position, own)

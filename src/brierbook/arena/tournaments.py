@@ -80,7 +80,7 @@ def amend(writer: Writer, tournament: Tournament, terms: Terms, *, reason: str) 
     require_organiser(writer, tournament)
     present = tournament.terms.rulebook
     changed = replace(terms.rulebook, name=present.name, version=present.version) != present
-    draft = _draft(terms, tournament.position, int(present.version) + changed)
+    draft = _draft(terms, tournament.position, int(present.version[1:]) + changed)
     texts = {**(draft.texts or {}), "reason": checked_name("reason", reason)}
     return writer.add(replace(draft, ids={"tournament": tournament.position}, texts=texts))
 
@@ -214,7 +214,7 @@ def scope_of(view: View, cut: Cut, tournament: Tournament, round_: str | None = 
 
 
 def _draft(terms: Terms, position: int, version: int) -> Draft:
-    rulebook = replace(terms.rulebook, name=f"tournament-{position}", version=str(version))
+    rulebook = replace(terms.rulebook, name=f"tournament-{position}", version=f"v{version}")
     value = {
         "toml": as_toml(rulebook),
         "claimed": terms.counts_claimed,

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from datetime import datetime, tzinfo
+from datetime import datetime, time, tzinfo
 from decimal import Decimal
 from typing import Any
 
-from brierbook.model.instants import in_words, instant, read_instant
+from brierbook.model.instants import in_words, instant, moment, read_instant
 from brierbook.model.records import Event, Invited, Person, Question
 from brierbook.model.wording import count, listing, quote, shorten
 from brierbook.reports.grids import Column, Grid, cells, filled
@@ -75,7 +75,9 @@ def questions(found: list[Question], zone: tzinfo, summary: str) -> Sheet:
         ),
         Column("Closes", cells(found, lambda q: _short_close(q, zone)), "name"),
         Column(
-            "Status", [_outcome(q.outcome, zone) if q.outcome else q.status for q in found], "name"
+            "Status",
+            [value_in_words(q.outcome, zone) if q.outcome else q.status for q in found],
+            "name",
         ),
         Column("Mine", [shorten(what(q.mine, zone), 40) if q.mine else "" for q in found], "name"),
         Column("Forecasts", cells(found, lambda q: f"{q.forecasts:,}"), spare=True),
@@ -86,15 +88,16 @@ def questions(found: list[Question], zone: tzinfo, summary: str) -> Sheet:
 def question(shown: Question, zone: tzinfo) -> Sheet:
     events, bounds = shown.history or (), shown.range
     known = f", known {in_words(instant(shown.known_at), zone)}" if shown.known_at else ""
+    known += " (self-resolved)" * shown.self_resolved
     facts = {
         "Slug": f"{shown.slug} (@{shown.position})",
         "Status": ", ".join([shown.status, *["blind"] * shown.blind, *["private"] * shown.private]),
-        "Outcome": shown.outcome
-        and f"{_outcome(shown.outcome, zone)}{known}{' (self-resolved)' * shown.self_resolved}",
+        "Outcome": shown.outcome and f"{value_in_words(shown.outcome, zone)}{known}",
         "Closes": shown.closes_at and _close(shown, zone).removeprefix("on ").removeprefix("at "),
         "Type": shown.type if shown.type != "binary" else None,
         "Options": ", ".join(shown.options),
-        "Range": bounds and " to ".join(_outcome(bounds[end], zone) for end in ("min", "max")),
+        "Range": bounds
+        and " to ".join(value_in_words(bounds[end], zone) for end in ("min", "max")),
         "Criteria": shown.criteria,
         "Source": shown.source,
         "Domain": shown.domain,
@@ -129,7 +132,7 @@ def what(event: Event, zone: tzinfo) -> str:
     value, texts = event.value, event.texts
     if value is None:
         return f"[{event.withheld}]"
-    outcome = _outcome(value.get("outcome", ""), zone)
+    outcome = value_in_words(value.get("outcome", ""), zone)
     tellers: dict[str, Callable[[], str]] = {
         "forecast": lambda: _forecast(value, zone) + " (a price)" * ("is_price" in value),
         "resolution": lambda: outcome,
@@ -161,7 +164,7 @@ def _terms(value: Mapping[str, Any], texts: Mapping[str, str], zone: tzinfo) -> 
     named = [name for name in ("title", "criteria", "source", "domain") if name in texts]
     words = [f"{name} {quote(texts[name])}" for name in named]
     if "closes_at" in value:
-        words.append(f"closes {value.get('closes_on') or _outcome(value['closes_at'], zone)}")
+        words.append(f"closes {value.get('closes_on') or value_in_words(value['closes_at'], zone)}")
     return ", ".join(words)
 
 
@@ -208,7 +211,9 @@ def _forecast(value: Mapping[str, Any], zone: tzinfo) -> str:
         return ", ".join(f"{option} {_percent(chance)}" for option, chance in chances if chance)
     if "quantiles" in value:
         levels = sorted(value["quantiles"], key=float)
-        return ", ".join(f"{_percent(p)} ≤ {_outcome(value['quantiles'][p], zone)}" for p in levels)
+        return ", ".join(
+            f"{_percent(p)} ≤ {value_in_words(value['quantiles'][p], zone)}" for p in levels
+        )
     return f"a CDF of {count(len(value['cdf']), 'point')}"
 
 
@@ -217,11 +222,17 @@ def _percent(decimal: str) -> str:
     return f"{round(Decimal(decimal) * 100, 9).normalize():f}%"
 
 
-def _outcome(text: str, zone: tzinfo) -> str:
+def value_in_words(text: str, zone: tzinfo) -> str:
+    """Write an outcome or a quantile. The start or the end of a day is just that day."""
     try:
-        return in_words(read_instant(text), zone) if text.endswith("Z") else text
+        at = read_instant(text) if text.endswith("Z") else None
     except ValueError:
+        at = None
+    if at is None:
         return text
+    local = moment(at, zone)
+    is_day = local.time() in (time.min, time.max)
+    return f"{local.day} {local:%b %Y}" if is_day else in_words(at, zone)
 
 
 def _close(question: Question, zone: tzinfo) -> str:

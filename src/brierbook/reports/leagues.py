@@ -60,7 +60,8 @@ class Team:
     """The mean of its members' totals, with 0 for one who has none. Higher is better."""
 
 
-def league(job: Job, board: BoardName | None) -> League:
+def league(job: Job, board: BoardName | None, *, medals: bool = False) -> League:
+    """On a site more questions can always come, so only a period or a frozen board has `medals`."""
     scores, selection = job.scores(boards=[board] if board else ()), job.scorer.selection
     rulebook = job.scorer.rulebook
     periods = periods_of(
@@ -69,12 +70,16 @@ def league(job: Job, board: BoardName | None) -> League:
     return League(
         rulebook,
         scores.forecasters,
-        scores.boards[0] if board else None,
+        next((each if medals else _without_medals(each) for each in scores.boards), None),
         scores.question_counts,
         scores.notes,
         sentences.rules_line(rulebook, None if board else scores.rules.rule, None, scores.ledger),
         periods.names.to_list(),
     )
+
+
+def _without_medals(board: Board) -> Board:
+    return replace(board, standings=tuple(replace(s, medal=None) for s in board.standings))
 
 
 def blind_job(gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook) -> Job:

@@ -19,7 +19,7 @@ from brierbook.web.replies import Records
 from brierbook.web.visits import Visit
 
 _T = TypeVar("_T")
-PAGE = 30
+PAGE, _LONGEST = 30, 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +98,7 @@ class Standings:
     finding: str
     rankings: dict[str, Ranking]
     records: Callable[[], Records]
+    is_cut: bool
 
     @property
     def tables(self) -> dict[str, Callable[[], Records]]:
@@ -113,7 +114,8 @@ def standings_of(visit: Visit, league: League, name: str, *, most: int, mixed: b
     label: Callable[[str], str] = str
     if mixed:
         label = lambda own: labelled(person) if (person := visit.named(own)) else own  # noqa: E731
-    rulebook, found = league.rulebook, {}
+    rulebook, found, is_long = league.rulebook, {}, "all" in visit.query
+    most = _LONGEST if is_long else most
     if board := league.board:
         top = tuple(replace(s, name=label(s.name)) for s in board.standings[: rankings.CHARTED])
         finding = standings.summary(
@@ -136,4 +138,5 @@ def standings_of(visit: Visit, league: League, name: str, *, most: int, mixed: b
         )
         return with_populations(visit, frame.to_dicts(), "name" if board else "forecaster")
 
-    return Standings(league, finding, found, records)
+    size = len(board.standings if board else league.cards)
+    return Standings(league, finding, found, records, size > most and not is_long)

@@ -11,6 +11,7 @@ from brierbook.model.figures import Crowd
 from brierbook.model.instants import moment, read_instant
 from brierbook.model.intake import Note
 from brierbook.model.records import Event, Person, Population, Question, QuestionType, Status
+from brierbook.reports.entry_sheets import value_in_words
 from brierbook.reports.numerals import ABSENT, percent, quantity
 
 POPULATIONS: Mapping[Population, str] = {
@@ -89,9 +90,9 @@ def belief(crowd: Crowd, question: Question, zone: tzinfo) -> Belief:
     return Belief(median, f"80% between {low} and {high}" if known else "median", {})
 
 
-def bounds(question: Question) -> str:
+def bounds(question: Question, zone: tzinfo) -> str:
     own = question.range or {}
-    low, high = (own[end].replace("T00:00:00Z", "") for end in ("min", "max"))
+    low, high = (value_in_words(own[end], zone) for end in ("min", "max"))
     beyond = ["below"] * own["open_lower"] + ["above"] * own["open_upper"]
     return f"{low} to {high}" + (f", or {' or '.join(beyond)}" if beyond else "")
 
@@ -114,12 +115,9 @@ def notes(found: Iterable[Note]) -> list[str]:
     return [text.replace("..", ".") for text in texts if text != "."]
 
 
-def outcome(question: Question) -> str:
+def outcome(question: Question, zone: tzinfo) -> str:
     text = question.outcome or ""
-    if question.type == "date" and text.endswith("Z"):
-        return text.replace("T00:00:00Z", "").replace("T", " ").replace("Z", " UTC")
-    return (
-        text
-        if question.type == "choice" and question.status != "annulled"
-        else text.replace("_", " ").capitalize()
-    )
+    if question.type == "choice" and question.status != "annulled":
+        return text
+    text = value_in_words(text, zone).replace("_", " ")
+    return text[:1].upper() + text[1:]

@@ -86,8 +86,11 @@ def tournament_league(
         gate, request = audience_of(visit, tournament), request_of(visit)
         final = finals.look_up(view, cut, finals.of_tournament(at))
         if final and board == "tournament" and round_ is None:
-            found = leagues.league(ledger_jobs.final_job(gate, cut, final, request), "tournament")
-            return found, not finals.amendments(gate, cut, final)
+            job, holds = (
+                ledger_jobs.final_job(gate, cut, final, request),
+                not finals.amendments(gate, cut, final),
+            )
+            return leagues.league(job, "tournament", medals=holds), holds
         scope = tournaments.scope_of(view, cut, tournament, round_)
         return _league(gate, visit, board, request, scope, tournament.terms.rulebook), False
 
@@ -205,4 +208,6 @@ def _league(
     if board == "blind":
         return leagues.league(leagues.blind_job(gate, visit.cut, request, scope, rulebook), None)
     timed: BoardName | None = None if board == "brier" else board  # type: ignore[assignment]
-    return leagues.league(ledger_jobs.job_at(gate, visit.cut, request, scope, rulebook), timed)
+    whole = request.period is not None and scope.domain is None and scope.since is None
+    job = ledger_jobs.job_at(gate, visit.cut, request, scope, rulebook)
+    return leagues.league(job, timed, medals=whole)

@@ -37,13 +37,18 @@ def page(visit: "Visit", shown: Page, said: str) -> str:
     def waiting() -> int:
         return len(proposals.pending(visit.gate)) if visit.may(Access.REVIEWER) else 0
 
+    zone = visit.settings.zone
     helpers: dict[str, Callable[..., Any]] = {
         "form_at": form_at,
         "waiting": waiting,
         "when": partial(phrases.when, zone=visit.zone),
         "closing": partial(phrases.closing, zone=visit.zone),
-        "belief": partial(phrases.belief, zone=visit.zone),
-        "what": partial(entry_sheets.what, zone=visit.zone),
+        # The dates that a question is about are in the ledger's zone, as they were typed.
+        "belief": partial(phrases.belief, zone=zone),
+        "what": partial(entry_sheets.what, zone=zone),
+        "outcome_of": partial(phrases.outcome, zone=zone),
+        "bounds": partial(phrases.bounds, zone=zone),
+        "value_in_words": partial(entry_sheets.value_in_words, zone=zone),
     }
     values = {"visit": visit, "page": shown, "said": said, **helpers, **shown.context}
     return text(shown.template, **values)

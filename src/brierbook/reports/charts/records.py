@@ -118,9 +118,7 @@ def trend(scores: Trend, width: int) -> alt.TopLevelMixin:
         dict(zip(("at", "score", "mean"), row, strict=True)) for row in zip(*columns, strict=True)
     ]
     if scores.when is None:
-        axis = alt.Axis(
-            title="Question, in the order of the input", tickCount=width // 90, tickMinStep=1
-        )
+        axis = alt.Axis(title="Question, in order", tickCount=width // 90, tickMinStep=1)
         x = alt.X("at:Q", axis=axis, scale=alt.Scale(nice=False, zero=False, padding=6))
     else:
         x = time_axis(scores.when[-1] - scores.when[0], width)

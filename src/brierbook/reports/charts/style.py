@@ -15,6 +15,7 @@ TEXT, MUTED, LINE, ACCENT, CONTRAST = "#1b1f24", "#57606a", "#e1e5ea", "#0b62a4"
 WIDE, NARROW = 820, 340
 _FONT = "Helvetica, Arial, sans-serif"
 ROW = 26
+_INNER_ROLE = re.compile(r' (role|aria-roledescription)="[^"]*"')
 _CONFIG = {
     "background": None,
     "font": _FONT,
@@ -41,6 +42,8 @@ _CONFIG = {
 def svg(chart: alt.TopLevelMixin, label: str) -> Markup:
     spec = chart.to_dict(validate=False) | {"config": _CONFIG}
     drawing = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    # The whole is one image, and Vega gives roles to marks that have no label.
+    drawing = re.sub(r"<[^>]*>", lambda tag: _INNER_ROLE.sub("", tag[0]), drawing)
     opening = f'<svg role="img" aria-label="{escape(printable(label))}" '
     return Markup(re.sub(r"<svg ", lambda _: opening, drawing, count=1))
 

@@ -22,7 +22,7 @@ BOARDS = {
     "writing": "Question writing",
     "comments": "Comments",
 }
-_APART, _ALONE = 15, 100
+_APART, _ALONE = 15, 50
 
 
 @routes.get("/boards", Access.READER)

@@ -17,7 +17,9 @@ _LATEST = 200
 @routes.get("/cohorts", Access.READER)
 def divergence(visit: Visit) -> Reply:
     groups = cohorts(visit.view)
-    latest = search.find(visit.gate, Filter(type="binary"), most=_LATEST)
+    latest = search.find(
+        visit.gate, Filter(type="binary", has_forecasts=True, newest=True), most=_LATEST
+    )
     found = {at: own for at, own in readouts.beliefs_on(visit, latest).items() if own}
     medians = {
         at: {key: crowd.values[0] or 0 for key, crowd in own.items()} for at, own in found.items()

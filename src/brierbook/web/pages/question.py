@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
 from typing import Any
 
 from brierbook.arena import comments, forecasts, history, proposals, reveals, states, tournaments
 from brierbook.arena.cohorts import cohorts
+from brierbook.model.instants import moment, read_instant
 from brierbook.model.records import Event, Question
 from brierbook.reports import documents
 from brierbook.web import listings, phrases, readouts
@@ -92,7 +94,7 @@ def question_page(visit: Visit, question: int) -> Reply:
         "hidden_comments": hidden_comments,
         "scored": scored,
         "outcomes": _outcomes(asked),
-        "defaults": _defaults(asked),
+        "defaults": _defaults(asked, visit.settings.zone),
         "fewest": reveals.FEWEST_OTHERS,
     }
     tables = {
@@ -136,8 +138,12 @@ def _outcomes(question: Question) -> dict[str, str]:
     return choices | ({"reopen": "Reopen it"} if question.outcome else {})
 
 
-def _defaults(question: Question) -> dict[str, str]:
+def _defaults(question: Question, zone: tzinfo) -> dict[str, str]:
     """Fill the form with the visitor's standing forecast."""
+
+    def typed(at: str) -> str:
+        return str(moment(read_instant(at), zone).date()) if question.type == "date" else at
+
     value = (question.mine and question.mine.value) or {}
     chances = (
         [value["probability"]]
@@ -146,5 +152,5 @@ def _defaults(question: Question) -> dict[str, str]:
     )
     return {
         **{f"chance-{n}": f"{float(chance or 0) * 100:.6g}" for n, chance in enumerate(chances)},
-        **{f"level-{p}": at.partition("T")[0] for p, at in value.get("quantiles", {}).items()},
+        **{f"level-{p}": typed(at) for p, at in value.get("quantiles", {}).items()},
     }

@@ -19,22 +19,25 @@ _STAGES = {
     "overdue": "Awaiting an outcome",
     "decided": "Resolved or annulled",
 }
-_MINE = {"": "Forecast or not", "yes": "Forecast by me", "no": "Not forecast by me"}
+_MINE = {"": "Forecast or not", "any": "Forecast by anyone"}
+_OWN = {"yes": "Forecast by me", "no": "Not forecast by me"}
 _TYPES = {"": "Any type", **{str(key): name for key, name in TYPES.items()}}
-_ORDERS = {"": "By close", "new": "Newest first"}
+_ORDERS = {"": "Usual order", "new": "Newest first"}
 
 
 @routes.get("/questions", Access.READER)
 def questions(visit: Visit) -> Reply:
     stage: Any = visit.choice("status", _STAGES, "") or None
     kind: Any = visit.choice("type", _TYPES, "") or None
+    mine = visit.choice("mine", _MINE | _OWN, "")
     wanted = Filter(
         stage=stage,
         type=kind,
         words=visit.query.get("q", "")[:200],
         domain=visit.query.get("domain"),
         tournament=visit.number("tournament"),
-        answered={"yes": True, "no": False}.get(visit.choice("mine", _MINE, "")),
+        answered={"yes": True, "no": False}.get(mine),
+        has_forecasts=mine == "any",
         newest=bool(visit.choice("order", _ORDERS, "")),
     )
     found = listings.paged(
@@ -45,7 +48,7 @@ def questions(visit: Visit) -> Reply:
         "status": _STAGES,
         "domain": {"": "Any domain"} | {name: name for name in readouts.domains(visit)},
         "type": _TYPES,
-        **({"mine": _MINE} if visit.person else {}),
+        "mine": _MINE | _OWN if visit.person else _MINE,
         "order": _ORDERS,
     }
     context = {"cards": cards, "found": found, "filters": filters}

@@ -29,7 +29,7 @@ def forecast(visit: Visit, question: int) -> Reply:
         assisted="assisted" in form,
         opt_out="opt_out" in form,
     )
-    return _back(question, f"Recorded {entry_sheets.what(event, visit.zone)}.")
+    return _back(question, f"Recorded {entry_sheets.what(event, visit.settings.zone)}.")
 
 
 @routes.post(f"{_AT}/withdraw", Access.MEMBER, back=question_page)

@@ -46,7 +46,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
     }
     board, round_ = visit.choice("board", _BOARDS, "tournament"), visit.choice("round", rounds, "")
     league, is_final = readouts.tournament_league(visit, found, board, round_ or None)
-    standings = listings.standings_of(visit, league, "standings", most=100, mixed=True)
+    standings = listings.standings_of(visit, league, "standings", most=25, mixed=True)
     wanted = Filter(tournament=tournament, round=round_ or None)
     shown = listings.paged(
         visit, lambda most, skip: search.find(visit.gate, wanted, most=most, skip=skip)
