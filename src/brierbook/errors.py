@@ -15,11 +15,14 @@ class BrierbookError(Exception):
 
 @contextmanager
 def about(field: str) -> Iterator[None]:
-    """Lay the errors of a block at one input, so that a form can show them beside it."""
+    """Lay the errors of a block at one input, so that a form can show them beside it.
+
+    One that has been laid at a narrower input stays there.
+    """
     try:
         yield
     except BrierbookError as error:
-        error.field = field
+        error.field = error.field or field
         raise
 
 

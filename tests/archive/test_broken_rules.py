@@ -6,11 +6,13 @@ import pytest
 
 import brierbook
 from brierbook.api.member import Member
+from brierbook.arena import tournaments
 from brierbook.arena.access import accounts
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.founding import recording, settings_of
 from brierbook.ledger.store import Store
 from brierbook.proofs.entries import Draft
+from brierbook.rules.loading import default_rulebook
 from tests.ledgers import failures
 
 YES, PAST, FUTURE = {"outcome": "yes"}, "2031-01-01T00:00:00Z", "2040-01-01T00:00:00Z"
@@ -94,11 +96,14 @@ def test_probabilities_must_add_up(ledger, clock):
         "not what was proposed",
         "stays shared",
         "no admin",
+        "the organiser did not",
     ],
 )
 def test_in_a_shared_ledger(ledger, clock, fault):
     with recording(ledger._store) as writer:
         plain = accounts.enrol(writer, "B")
+        terms = tournaments.Terms(name="Cup", description=None, rulebook=default_rulebook())
+        cup = {"tournament": tournaments.create(writer, terms, private=False, blind=False)}
         personal = replace(settings_of(writer), shared=False).draft
     ids = {"question": ledger.ask("Q?", closes="2031-04-01").position}
     own = ledger.resolve(ids["question"], "yes")
@@ -112,6 +117,10 @@ def test_in_a_shared_ledger(ledger, clock, fault):
         "nobody proposed it": (Draft("resolution", YES, ids), 2),
         "no second reviewer": (approval(own), 2),
         "not what was proposed": (approval(theirs), 2),
+        "the organiser did not": (
+            Draft("membership", {"in": False}, cup | {"forecaster": 2}),
+            plain,
+        ),
         "stays shared": (personal, 2),
         "no admin": (Draft("grant", {"roles": ["admin"]}, {"forecaster": plain}), plain),
     }[fault]

@@ -150,7 +150,7 @@ def test_a_tournament_from_join_link_to_frozen_prizes(site, clock, tmp_path):
     assert "B human gold" in a.get(f"{at}/projector").text
 
     site.admin.submit(f"{at}/manage", "/terms", score="peer", reason="Second thoughts")
-    site.admin.submit(f"{at}/manage", "/members", member="B", out="yes")
+    site.admin.submit(f"{at}/manage", "/members", member="B", out="yes", reason="Left")
     assert a.json(at, "standings") == final["standings"]["items"]
     grades = list(
         csv.DictReader(io.StringIO(site.admin.get(f"{at}/grades?format=csv").response.text))

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from brierbook.api.member import Member
-from brierbook.arena import finals, forecasters, founding, roles, tournaments
+from brierbook.arena import forecasters, founding, roles, tournaments
 from brierbook.arena.access import accounts, preferences
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.tournaments import Terms
@@ -84,7 +84,7 @@ class _Play:
         for number in range(1, _QUESTIONS + 1):
             tournament = first if number <= _SEASON else second if number % 4 else None
             self._plan(number, tournament, blind=tournament == second)
-        self._at(self._end - timedelta(100), partial(self._freeze, first))
+        self._at(self._end - timedelta(100), partial(self._editor.freeze_tournament, first))
         for when, step in sorted(self._steps, key=lambda pair: pair[0]):
             self._now = when
             step()
@@ -119,10 +119,6 @@ class _Play:
                     writer, tournaments.find(gate, at), member.person, team, is_in=True
                 )
         return at
-
-    def _freeze(self, tournament: int) -> None:
-        with self._editor.writing() as (writer, gate):
-            finals.freeze_tournament(writer, gate, tournaments.find(gate, tournament))
 
     def _plan(self, number: int, tournament: int | None, *, blind: bool) -> None:
         random, slug, odds = self._random, f"synthetic-{number}", self._random.gauss(0, 1.7)

@@ -74,7 +74,8 @@ class Entrance:
     def sign_in(self, name: str, password: str, address: str) -> str:
         with self._store.reading() as view:
             account = _account_named(view, name)
-        who = self._check(account, account.forecaster if account else name, password, address)
+        with about("password"):
+            who = self._check(account, account.forecaster if account else name, password, address)
         with self._store.writing() as writer:
             if accounts.look_up(writer, forecaster=who) != account:
                 raise ConflictError("The account has just changed. Try again.")
@@ -117,13 +118,12 @@ class Entrance:
         with self._store.writing() as writer:
             token = link(writer, secret, "invitation", "join") if secret else None
             joining = preferences.read(writer).joining
-            if not (
-                token or joining == "anyone" or (joining == "provider" and credentials.subject)
-            ):
+            is_open = joining == "anyone" or (joining == "provider" and credentials.subject)
+            if not (token or is_open):
                 raise ForbiddenError("Joining this site takes a link. Ask an admin for one.")
             writer.recorder = token.forecaster if token else None
             if token and token.tournament and not roles.has(writer, token.forecaster, "admin"):
-                if joining == "link":
+                if not is_open:
                     raise ForbiddenError("This link is for people who have an account already.")
                 writer.recorder = None
             if credentials.subject:
@@ -160,8 +160,7 @@ class Entrance:
         with self._store.writing() as writer:
             attempts.count(writer, limits)
         if not (passwords.matches(account.password if account else None, password) and account):
-            with about("password"):
-                raise UsageError("The name or the password is wrong.")
+            raise UsageError("The name or the password is wrong.")
         with self._store.writing() as writer:
             attempts.forgive(writer, limits)
         return account.forecaster

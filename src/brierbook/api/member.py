@@ -10,8 +10,8 @@ from brierbook.api.reading import Reading
 from brierbook.api.recording import Recording
 from brierbook.api.resolving import Resolving
 from brierbook.api.session import QuestionName
-from brierbook.arena import comments, erasing, outcomes, reveals
-from brierbook.errors import BrierbookError, UnusableRowsError
+from brierbook.arena import comments, erasing, finals, outcomes, reveals, tournaments
+from brierbook.errors import BrierbookError, UnusableRowsError, about
 from brierbook.gate.gate import Gate
 from brierbook.ledger.store import Store
 from brierbook.ledger.writer import Writer
@@ -51,6 +51,21 @@ class Member(Recording, Resolving, Reading, Moving, Proving):
                 headline = f"{count(len(faults), 'row')} cannot be used, so nothing was asked."
                 raise UnusableRowsError("\n  ".join([headline, *faults[:20]]), faults)
         return len(rows)
+
+    def add_to(self, tournament: int, question: QuestionName, round_: str, reason: str) -> None:
+        with self.writing() as (writer, gate):
+            found = tournaments.find(gate, tournament)
+            with about("question"):
+                tournaments.add_questions(
+                    writer, found, [self._find(writer, question)], round_, reason
+                )
+
+    def freeze_tournament(self, tournament: int) -> None:
+        with self.writing() as (writer, gate):
+            finals.freeze_tournament(writer, gate, tournaments.find(gate, tournament))
+            # Standings that cannot be scored must stay out of the log, or every export would fail.
+            job = self._job(writer, {}, None, False, finals.of_tournament(tournament))
+            job.scores(boards=["tournament"])
 
     def reveal(self, question: QuestionName) -> reveals.Reveal:
         with self._recording() as writer:

@@ -11,6 +11,7 @@ from brierbook.arena.wording import checked_text, slug_of
 from brierbook.errors import UsageError
 from brierbook.gate.gate import SUBJECTS
 from brierbook.ledger import erasure
+from brierbook.ledger.handles import handle
 from brierbook.ledger.writer import Writer
 from brierbook.model.wording import listing, quote
 from brierbook.proofs.entries import Entry
@@ -24,7 +25,7 @@ def erase(writer: Writer, target: int, fields: Collection[str], reason: str | No
     )
     revised = select(revisions.c.position).where(revisions.c.question == target)
     later = [*writer.connection.scalars(revised), *forecasters.naming_entries(writer, target)[1:]]
-    holders = [entry, *writer.entries(later)]
+    holders = [entry, *writer.entries(later), *_same_name(writer, entry)]
     there = sorted({field for holder in holders for field in holder.texts})
     if not there:
         raise UsageError(f"Entry {target:,} has no text to erase. Figures and times never can be.")
@@ -47,6 +48,17 @@ def erase(writer: Writer, target: int, fields: Collection[str], reason: str | No
         for holder in holders
         if (own := wanted & holder.texts.keys())
     ]
+
+
+def _same_name(writer: Writer, entry: Entry) -> list[Entry]:
+    """Return a person's other spellings of a later name, which are found by one handle."""
+    if entry.kind != "renaming" or "name" not in entry.texts:
+        return []
+    others = writer.entries(
+        {*forecasters.naming_entries(writer, entry.ids["forecaster"])} - {entry.position}
+    )
+    own = handle("name", entry.texts["name"])
+    return [other for other in others if handle("name", other.texts.get("name", "")) == own]
 
 
 def _slug_repeats_title(entry: Entry) -> bool:

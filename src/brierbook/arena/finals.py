@@ -103,6 +103,7 @@ def amendments(gate: Gate, cut: Cut, final: Final) -> dict[int, int]:
 
 
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:
+    tournaments.insist_on_organiser(writer, [entry for entry in entries if entry.ids])
     writer.insert(finals, [(*provenance_of(entry), entry.value["name"]) for entry in entries])
 
 

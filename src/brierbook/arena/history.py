@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import UTC, date, datetime
 from typing import Any
 
-from sqlalchemy import desc, exists, select, true, union
+from sqlalchemy import ColumnElement, Table, desc, exists, select, true, union
 
 from brierbook.arena import forecasts
 from brierbook.arena.agenda import agenda
@@ -12,8 +12,8 @@ from brierbook.arena.answers import range_of
 from brierbook.arena.cuts import Cut, retractions
 from brierbook.arena.forecasters import names_of
 from brierbook.arena.states import State, states
-from brierbook.arena.tables import NEVER, outcomes, revisions, rulebooks
-from brierbook.arena.tournaments import listings, memberships
+from brierbook.arena.tables import NEVER, imports, outcomes, resets, revisions, rulebooks
+from brierbook.arena.tournaments import listings, memberships, tournaments
 from brierbook.arena.values import outcome_in_words
 from brierbook.arena.wording import Wording, wordings
 from brierbook.gate.gate import Gate
@@ -85,7 +85,13 @@ def positions_about(gate: Gate, cut: Cut, question: int, but: Collection[str] = 
 
 
 def amendments(view: View, *, most: int, skip: int) -> list[int]:
-    """Return a page of the entries that changed something already recorded, the newest first."""
+    """Return a page of the entries that may have changed what was recorded, the newest first."""
+
+    def reasoned(table: Table) -> ColumnElement[bool]:
+        """An organiser gives a reason for whatever may move the standings."""
+        texts = schema.texts.c
+        return exists().where(texts.position == table.c.position, texts.field == "reason")
+
     earlier = outcomes.alias()
     follows = exists().where(
         earlier.c.question == outcomes.c.question, earlier.c.position < outcomes.c.position
@@ -94,9 +100,13 @@ def amendments(view: View, *, most: int, skip: int) -> list[int]:
         select(outcomes.c.position).where(
             follows | (outcomes.c.annulled & outcomes.c.batch.is_(None))
         ),
-        *(select(table.c.position) for table in (revisions, retractions, erasures)),
+        *(
+            select(table.c.position)
+            for table in (revisions, retractions, erasures, imports, resets)
+        ),
         select(rulebooks.c.position).where(rulebooks.c.position > _FIRST_RULEBOOK),
-        *(select(table.c.position).where(~table.c.is_in) for table in (listings, memberships)),
+        select(tournaments.c.position).where(tournaments.c.position > tournaments.c.tournament),
+        *(select(t.c.position).where(~t.c.is_in | reasoned(t)) for t in (listings, memberships)),
     )
     return list(view.connection.scalars(found.order_by(desc("position")).limit(most).offset(skip)))
 

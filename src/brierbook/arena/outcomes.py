@@ -6,7 +6,7 @@ These functions only draft an entry. `proposals.submit` decides whether it needs
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from brierbook.arena import agenda, roles
 from brierbook.arena.cuts import provenance_of
@@ -86,15 +86,18 @@ def insist_on_approval(writer: Writer, entries: Sequence[Entry]) -> None:
     """Require each entry to be what one person proposed, recorded by a reviewer who is another."""
     proposed = {p.position: p for p in writer.entries({e.ids.get("proposal", 0) for e in entries})}
     reviewers = {by: roles.has(writer, by, "reviewer") for by in {e.recorded_by for e in entries}}
+    unsettled = proposals.c.position.in_(proposed) & proposals.c.settled_by.is_(None)
+    waiting = set(writer.connection.scalars(select(proposals.c.position).where(unsettled)))
     for entry in entries:
         proposal = proposed.get(entry.ids.get("proposal", 0))
-        insist(proposal and proposal.kind == "proposal", entry, "nobody proposed it")
+        insist(proposal and proposal.position in waiting, entry, "nobody proposed it")
         assert proposal
         same = {**proposal.ids, "proposal": proposal.position} == entry.ids and all(
             proposal.value.get(name) == entry.value.get(name)
             for name in ("outcome", "option", "known_at")
         )
-        insist(same, entry, "it is not what was proposed")
+        action = proposal.value["action"].replace(DISPUTE, "annulment")
+        insist(same and action == entry.kind, entry, "it is not what was proposed")
         is_second = entry.recorded_by != proposal.recorded_by and reviewers[entry.recorded_by]
         insist(is_second, entry, "no second reviewer approved it")
 

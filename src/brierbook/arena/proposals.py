@@ -111,7 +111,7 @@ def _taken(gate: Gate, positions: Collection[int]) -> list[Entry]:
 
 
 def _project_proposals(writer: Writer, entries: Sequence[Entry]) -> None:
-    rows = [(*provenance_of(e), e.ids.get("question"), e.recorded_by, None) for e in entries]
+    rows = [(*provenance_of(e), e.ids.get("question"), None) for e in entries]
     writer.insert(proposals, rows)
 
 

@@ -1,5 +1,6 @@
 """Ask a question, and revise it."""
 
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, tzinfo
@@ -10,6 +11,7 @@ from sqlalchemy import BigInteger, and_, bindparam, update
 
 from brierbook.arena import agenda, roles, tables
 from brierbook.arena.cuts import Cut, provenance_of
+from brierbook.arena.founding import settings_of
 from brierbook.arena.states import State, numbered, states
 from brierbook.arena.values import read_number, read_time, write_number
 from brierbook.arena.wording import checked_name, checked_text, slug_of
@@ -91,7 +93,11 @@ def ask(
         cluster = checked_name("cluster", cluster)
         value["cluster"] = handles.look_up(writer, "cluster", [cluster])[0] or writer.size + 1
     texts = {name: checked_text(name, text) for name, text in texts.items()}
-    texts |= {"title": title, "slug": _free_slug(writer, slug, title), "cluster": cluster}
+    texts |= {
+        "title": title,
+        "slug": _free_slug(writer, slug, title, private=private),
+        "cluster": cluster,
+    }
     ids = {"author": writer.recorder}
     return writer.add(Draft("question", value, ids, texts | shape.texts, private=private))
 
@@ -116,9 +122,11 @@ def revise(
         raise ConflictError("What a question asks cannot change after its close. Annul it instead.")
     if closes_at is not None:
         _require_future(writer, closes_at, zone)  # An earlier one would disown forecasts.
-        if closes_at <= (question.opens_at or 0):
-            with about("closes"):
+        with about("closes"):
+            if closes_at <= (question.opens_at or 0):
                 raise UsageError("The question must open before it closes.")
+            if question.blind and status == "overdue" and not question.is_hidden(writer.now):
+                raise ConflictError("Its blind forecasts have been shown, so it cannot reopen.")
     value = {} if closes_at is None else write_close(closes_at, zone)
     check = checked_text if status == "upcoming" else checked_name
     texts = {**texts, "reason": check("reason", reason)}
@@ -148,12 +156,14 @@ def _require_future(writer: Writer, closes_at: int, zone: tzinfo) -> None:
             )
 
 
-def _free_slug(writer: Writer, wanted: str | None, title: str) -> str:
+def _free_slug(writer: Writer, wanted: str | None, title: str, *, private: bool) -> str:
     def is_free(slug: str) -> bool:
         return handles.look_up(writer, "slug", [slug]) == [None]
 
     if wanted is None:
         base = slug_of(title)
+        if private and settings_of(writer).shared:  # Or the next such title would give it away.
+            base += f"-{secrets.token_hex(3)}"
         return next(filter(is_free, (f"{base}-{n}" if n > 1 else base for n in count(1))))
     slug = checked_name("slug", wanted)
     if numbered(slug) is not None or slug.startswith("-"):
@@ -212,7 +222,9 @@ def _project_revisions(writer: Writer, entries: Sequence[Entry]) -> None:
         _insist_on_revisable(writer, entry, closes_at)
         writer.insert(tables.revisions, [(*provenance_of(entry), question, closes_at, closes_on)])
         if closes_at is not None:
-            still_blind = and_(questions.c.blind, questions.c.reveals_at >= entry.recorded_at)
+            # An earlier close shows nothing sooner, or one person could lift the veil at will.
+            until = questions.c.reveals_at
+            still_blind = and_(questions.c.blind, until >= entry.recorded_at, until < closes_at)
             moved = update(questions).where(questions.c.position == question, still_blind)
             writer.connection.execute(moved.values(reveals_at=closes_at))
             agenda.refresh(writer, [question])
@@ -226,6 +238,9 @@ def _insist_on_revisable(writer: Writer, entry: Entry, closes_at: int | None) ->
         insist(imported and only_close, entry, "an import can only move an imported close")
         return
     [state] = states(writer, Cut.of(writer), [question])
+    insist(
+        roles.stands_for(writer, entry.recorded_by, state.author), entry, "it is not the author's"
+    )
     insist(not state.decided, entry, "its question had an outcome")
     insist(closes_at is None or closes_at > now, entry, "it moves the close into the past")
     late = state.status(now) == "overdue" and _rewords(entry.envelope["commitments"])

@@ -14,7 +14,7 @@ from brierbook.arena.cuts import Cut, provenance_of
 from brierbook.arena.scopes import Scope
 from brierbook.arena.states import State
 from brierbook.arena.tables import reveals
-from brierbook.arena.values import read_number, write_number
+from brierbook.arena.values import Mark, read_number, write_number
 from brierbook.errors import ConflictError
 from brierbook.gate.gate import OWNER, Gate
 from brierbook.ledger.view import View
@@ -48,7 +48,11 @@ def reveal(writer: Writer, question: State) -> Reveal:
         return earlier
     if not forecasts.standing(writer, cut, who, [question.position]):
         raise ConflictError("Commit a forecast of your own first.")
-    others = Scope(questions=frozenset([question.position]), barred=frozenset([who]))
+    # Whoever entered a forecast for somebody else knows it, and could subtract it.
+    entered = Mark.CLAIMED | Mark.PROXY
+    others = Scope(
+        questions=frozenset([question.position]), barred=frozenset([who]), without=entered
+    )
     rulebook = rulebooks.in_force(writer, cut)
     book = extract(Gate(writer, OWNER, ()), cut, rulebook, others).book
     crowd = crowds(book, standing(book, writer.now / SECOND), "median", rulebook).get(0)

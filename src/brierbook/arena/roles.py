@@ -34,9 +34,13 @@ def require(writer: Writer, role: Role) -> None:
         raise ForbiddenError(f"That takes the role of {role}. An admin can give it.")
 
 
+def stands_for(view: View, actor: int | None, who: int | None) -> bool:
+    """Tell whether somebody is a certain person, or else an admin."""
+    return (actor is not None and actor == who) or has(view, actor, "admin")
+
+
 def require_being(writer: Writer, who: int | None, what: str) -> None:
-    """Let only one person go on, or else an admin."""
-    if writer.recorder != who and not has(writer, writer.recorder, "admin"):
+    if not stands_for(writer, writer.recorder, who):
         raise ForbiddenError(f"Only {what} or an admin can do that.")
 
 

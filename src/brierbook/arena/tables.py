@@ -77,7 +77,6 @@ proposals = derived(
     "proposals",
     *provenance(),
     Column("question", Position, index=True),
-    Column("proposer", Position, nullable=False),
     # The entry that approved, rejected or overtook it.
     Column("settled_by", Position, index=True),
 )
@@ -98,5 +97,7 @@ finals = derived("finals", *provenance(), Column("name", Text, nullable=False))
 releases = derived("releases", position(), Column("name", Text, nullable=False))
 
 imports = derived("imports", position())
+
+resets = derived("resets", position())
 
 settings = derived("settings", position())

@@ -2,24 +2,25 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from sqlalchemy import Boolean, Column, Table, func, select
 
-from brierbook.arena import roles
+from brierbook.arena import forecasts, roles
 from brierbook.arena.cuts import Cut, provenance, provenance_of
 from brierbook.arena.scopes import Scope
-from brierbook.arena.states import State
+from brierbook.arena.states import State, states
 from brierbook.arena.values import Mark
 from brierbook.arena.wording import checked_name, checked_text, texts_of
-from brierbook.errors import ConflictError, ForbiddenError, NotFoundError
+from brierbook.errors import ConflictError, ForbiddenError, NotFoundError, UsageError, about
 from brierbook.gate.gate import Gate
 from brierbook.ledger.schema import Position, derived, private_entries
 from brierbook.ledger.view import View
-from brierbook.ledger.writer import Kind, Writer
+from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.proofs.entries import Draft, Entry
 from brierbook.rules.loading import read_rulebook
 from brierbook.rules.rulebook import Rulebook
-from brierbook.rules.writing import as_toml
+from brierbook.rules.writing import as_toml, by_field
 
 _LONGEST_LABEL = 80
 
@@ -90,23 +91,45 @@ def require_organiser(writer: Writer, tournament: Tournament) -> None:
 
 
 def join(writer: Writer, tournament: Tournament, team: str | None, *, invited: bool) -> None:
-    """Enter the recorder. A team can be chosen once, so that nobody moves to the winning one."""
-    assert writer.recorder
-    present = members(writer, Cut.of(writer), tournament.position)
-    if writer.recorder not in present and tournament.private and not invited:
+    """Enter the recorder. They choose a team once, and before they have a score to bring."""
+    who, cut, at = writer.recorder, Cut.of(writer), tournament.position
+    assert who
+    present = members(writer, cut, at)
+    if who in holding(writer, cut, memberships, "forecaster", at, is_in=False):
+        raise ForbiddenError(
+            "You were taken out of this tournament. Only its organiser can undo that."
+        )
+    if who not in present and tournament.private and not invited:
         raise ForbiddenError("This tournament is joined by its link.")
-    if present.get(writer.recorder):
-        raise ConflictError("You have a team already. The organiser can change it.")
-    if writer.recorder not in present or team:
-        writer.add(membership(tournament.position, writer.recorder, team))
+    if team:
+        theirs = states(writer, cut, forecasts.latest(writer, cut, who, listed(writer, cut, at)))
+        if present.get(who) or any(state.decided for state in theirs):
+            with about("team"):
+                raise ConflictError("You have a team or a score already. Ask the organiser.")
+    if who not in present or team:
+        writer.add(membership(at, who, team))
 
 
 def place(
-    writer: Writer, tournament: Tournament, forecaster: int, team: str | None, *, is_in: bool
+    writer: Writer,
+    tournament: Tournament,
+    forecaster: int,
+    team: str | None,
+    *,
+    is_in: bool,
+    reason: str | None = None,
 ) -> None:
-    """Add a member, change their team, or take them out."""
+    """Add a member, change their team, or take them out. After an outcome, that needs a reason."""
     require_organiser(writer, tournament)
-    writer.add(membership(tournament.position, forecaster, team, is_in=is_in))
+    cut = Cut.of(writer)
+    begun = any(
+        state.decided for state in states(writer, cut, listed(writer, cut, tournament.position))
+    )
+    draft = membership(tournament.position, forecaster, team, is_in=is_in)
+    why = _reason(
+        reason, "Results are in, so" if begun else None if is_in else "To take somebody out,"
+    )
+    writer.add(replace(draft, texts={**(draft.texts or {}), "reason": why}))
 
 
 def membership(tournament: int, forecaster: int, team: str | None, *, is_in: bool = True) -> Draft:
@@ -115,17 +138,28 @@ def membership(tournament: int, forecaster: int, team: str | None, *, is_in: boo
 
 
 def add_questions(
-    writer: Writer, tournament: Tournament, questions: Sequence[State], round_: str | None
+    writer: Writer,
+    tournament: Tournament,
+    questions: Sequence[State],
+    round_: str | None,
+    reason: str | None = None,
 ) -> None:
+    """Add questions. One that is over needs a reason, since its scores may be known."""
     require_organiser(writer, tournament)
     private = set(writer.connection.scalars(select(private_entries)))
     if tournament.blind and not all(question.blind for question in questions):
         raise ConflictError(
             "A blind tournament takes only questions that were blind from the start."
         )
-    if not tournament.private and any(question.position in private for question in questions):
-        raise ConflictError("A public tournament cannot have a private question.")
-    texts = {"round": _label("round", round_)}
+    for question in (question for question in questions if question.position in private):
+        if not tournament.private:
+            raise ConflictError("A public tournament cannot have a private question.")
+        roles.require_being(writer, question.author, "the author of a private question")
+    over = any(question.status(writer.now) not in ("open", "upcoming") for question in questions)
+    texts = {
+        "round": _label("round", round_),
+        "reason": _reason(reason, "It is over, so" if over else None),
+    }
     writer.append(_listing(tournament, state.position, texts, is_in=True) for state in questions)
 
 
@@ -188,9 +222,26 @@ def of_question(view: View, question: int) -> set[int]:
     return _having(view, listings, "question", question)
 
 
-def amendments(view: View, tournament: int) -> list[int]:
-    later = (tournaments.c.tournament == tournament) & (tournaments.c.position > tournament)
-    return list(view.connection.scalars(select(tournaments.c.position).where(later)))
+def amendments(view: View, tournament: int) -> dict[int, list[str]]:
+    """Return, by entry, what each change to a tournament's terms changed."""
+    own = select(tournaments.c.position).where(tournaments.c.tournament == tournament)
+    entries = list(view.entries(view.connection.scalars(own).all()))
+
+    def fields(entry: Entry) -> dict[str, object]:
+        terms = _read(entries[0], entry).terms
+        counts = {
+            "imported forecasts count": terms.counts_claimed,
+            "proxy forecasts count": terms.counts_proxy,
+        }
+        return by_field(terms.rulebook) | counts | {"name": terms.name, "version": None}
+
+    pairs = pairwise(map(fields, entries))
+    return {
+        entry.position: [
+            f"{name}: {old[name]} → {new[name]}" for name in new if new[name] != old[name]
+        ]
+        for entry, (old, new) in zip(entries[1:], pairs, strict=True)
+    }
 
 
 def _having(view: View, table: Table, key: str, id_: int) -> set[int]:
@@ -246,6 +297,13 @@ def _read(first: Entry, last: Entry) -> Tournament:
     return Tournament(first.position, first.recorded_by or 0, private, first.value["blind"], terms)
 
 
+def _reason(text: str | None, needed_because: str | None) -> str | None:
+    if (reason := checked_text("reason", text, 1_000)) is None and needed_because:
+        with about("reason"):
+            raise UsageError(f"{needed_because} give a reason, which all will see.")
+    return reason
+
+
 def _label(what: str, text: str | None) -> str | None:
     return checked_name(what, text, _LONGEST_LABEL) if text and text.strip() else None
 
@@ -255,13 +313,23 @@ def _labelled(view: View, entries: Mapping[int, int], field: str) -> dict[int, s
     return {id_: labels.get(position) for id_, position in entries.items()}
 
 
+def insist_on_organiser(writer: Writer, entries: Sequence[Entry]) -> None:
+    alike = {(entry.ids["tournament"], entry.recorded_by): entry for entry in reversed(entries)}
+    for (tournament, by), entry in alike.items():
+        holds = roles.stands_for(writer, by, writer.entry(tournament).recorded_by)
+        insist(holds, entry, "the organiser did not record it")
+
+
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:
+    insist_on_organiser(writer, [entry for entry in entries if entry.ids])
     rows = [(*provenance_of(e), e.ids.get("tournament", e.position)) for e in entries]
     writer.insert(tournaments, rows)
 
 
 def _placing(name: str, table: Table, key: str) -> Kind:
     def project(writer: Writer, entries: Sequence[Entry]) -> None:
+        joining = [e.value["in"] and e.ids.get("forecaster", 0) == e.recorded_by for e in entries]
+        insist_on_organiser(writer, [e for e, own in zip(entries, joining, strict=True) if not own])
         rows = [
             (*provenance_of(e), e.ids["tournament"], e.ids[key], e.value["in"] is True)
             for e in entries

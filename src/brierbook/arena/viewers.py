@@ -1,5 +1,7 @@
 """What each person is let see."""
 
+from collections.abc import Collection
+
 from sqlalchemy import select
 
 from brierbook.arena import roles
@@ -20,16 +22,23 @@ def gate_of(view: View, person: int | None) -> Gate:
     if person == OWNER or roles.has(view, person, "admin"):
         alone = not settings_of(view).shared
         return gate_for(view, Viewer(person, sees_private=True, sees_hidden=alone))
-    return gate_for(view, Viewer(person, admitted=_admitted(view, person)))
+    return gate_for(
+        view, Viewer(person, admitted=_private_among(view, of_member(view, person), person))
+    )
 
 
-def _admitted(view: View, person: int) -> frozenset[int]:
-    """Return their tournaments, every private question that was in one, and those they asked."""
-    theirs, private = of_member(view, person), private_entries.c.position
+def audience_of(view: View, tournament: int) -> Gate:
+    """Return a gate that shows what every member of a tournament may see."""
+    return gate_for(view, Viewer(admitted=_private_among(view, [tournament], None)))
+
+
+def _private_among(view: View, theirs: Collection[int], author: int | None) -> frozenset[int]:
+    """Return some tournaments, every private question that was in one, and an author's own."""
+    private = private_entries.c.position
     in_theirs = select(listings.c.question).where(listings.c.tournament.in_(theirs))
     own = (
         select(questions.c.position)
-        .where(questions.c.position == private, questions.c.author == person)
+        .where(questions.c.position == private, questions.c.author == (author or 0))
         .exists()
     )
     found = select(private).where(private.in_(theirs) | private.in_(in_theirs) | own)

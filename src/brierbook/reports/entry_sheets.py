@@ -144,13 +144,18 @@ def what(event: Event, zone: tzinfo) -> str:
         "erasure": lambda: gone([event]),
         "retraction": lambda: f"import {event.target}",
         "listing": lambda: "added to a tournament" if value["in"] else "taken out of a tournament",
-        "membership": lambda: "joined a tournament" if value["in"] else "taken out of a tournament",
+        "membership": lambda: (
+            "placed in a tournament" if value["in"] else "taken out of a tournament"
+        ),
+        "tournament": lambda: texts.get("name", ""),
+        "reset": lambda: "a link that opens their account",
+        "import": lambda: texts.get("private.files") or ", ".join(value["formats"]),
         "grant": lambda: ", ".join(value["roles"]) or "forecaster",
         "verification": lambda: "expert" if value["expert"] else "not an expert",
     }
     if event.kind in tellers:
         return tellers[event.kind]()
-    return str(value.get("name") or value.get("timezone") or texts.get("private.files", ""))
+    return str(value.get("name") or value.get("timezone") or "")
 
 
 def remarks(event: Event) -> list[str]:

@@ -71,8 +71,9 @@ def final_job(gate: Gate, cut: Cut, final: finals.Final, request: Request) -> Jo
     rulebook = rulebooks.in_force(view, cut)
     scope = Scope(asked_by=final.position, without=Mark(Mark.CLAIMED * ("witnessed" in options)))
     if "tournament" in options:
-        tournament = tournaments.find(gate, options["tournament"], cut)
-        rulebook, scope = tournament.terms.rulebook, tournaments.scope_of(view, cut, tournament)
+        then = Cut.of(view, final.position)  # A correction lets in no later member or rule.
+        tournament = tournaments.find(gate, options["tournament"], then)
+        rulebook, scope = tournament.terms.rulebook, tournaments.scope_of(view, then, tournament)
     found = extract(gate, cut, rulebook, scope, keep=request.by)
     if "tournament" in options and not amended:
         # Nothing can change it any more, so its medals need not wait for the scheduled closes.

@@ -15,6 +15,14 @@ def as_toml(rulebook: Rulebook) -> str:
     )
 
 
+def by_field(rulebook: Rulebook) -> dict[str, object]:
+    """Return the fields of its sections, each named like `forecasts.rule`."""
+    sections = {name: own for name, own in asdict(rulebook).items() if isinstance(own, dict)}
+    return {
+        f"{name}.{field}": item for name, own in sections.items() for field, item in own.items()
+    }
+
+
 def _pairs(values: dict[str, Any]) -> str:
     # JSON writes numbers, lists and text as TOML does, but for the character DEL.
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())

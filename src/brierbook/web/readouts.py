@@ -16,6 +16,8 @@ from brierbook.arena.cohorts import Cohort, cohorts
 from brierbook.arena.cuts import Cut
 from brierbook.arena.scopes import Scope
 from brierbook.arena.tournaments import Tournament
+from brierbook.arena.values import Mark
+from brierbook.arena.viewers import audience_of
 from brierbook.gate.gate import PUBLIC, Gate, Viewer
 from brierbook.model.figures import BoardName, Herding
 from brierbook.model.instants import DAY, SECOND, deadline, moment
@@ -30,22 +32,26 @@ from brierbook.web.phrases import labelled
 from brierbook.web.visits import Visit
 
 WINDOWS = {"": "All time", "30": "Last 30 days", "90": "Last 90 days", "365": "Last 365 days"}
+TIMES = {"": "Imports too", "witnessed": "Only made here"}
 
 
 @dataclass(frozen=True, slots=True)
 class Slice:
-    """A domain and a window, as a page's query gives them."""
+    """A domain, a window and whether imports count, as a page's query gives them."""
 
     domain: str | None
     since: int | None
+    witnessed: bool
 
     @classmethod
     def of(cls, visit: Visit) -> "Slice":
         days, today = visit.choice("window", WINDOWS, ""), visit.view.now // DAY
-        return cls(visit.query.get("domain") or None, (today - int(days)) * DAY if days else None)
+        since = (today - int(days)) * DAY if days else None
+        return cls(visit.query.get("domain") or None, since, bool(visit.choice("times", TIMES, "")))
 
     def applied(self, scope: Scope) -> Scope:
-        return replace(scope, domain=self.domain, since=self.since)
+        without = Mark.CLAIMED | Mark.PROXY if self.witnessed else Mark.NONE
+        return replace(scope, domain=self.domain, since=self.since, without=without)
 
 
 def request_of(visit: Visit, *, due_only: bool = False, period: Period | None = None) -> Request:
@@ -83,7 +89,7 @@ def tournament_league(
     view, cut, at = visit.view, visit.cut, tournament.position
 
     def compute() -> tuple[League, bool]:
-        gate, request = audience_of(visit, tournament), request_of(visit)
+        gate, request = audience_of(view, at), request_of(visit)
         final = finals.look_up(view, cut, finals.of_tournament(at))
         if final and board == "tournament" and round_ is None:
             job, holds = (
@@ -96,13 +102,6 @@ def tournament_league(
 
     key = ("tournament", at, board, round_, epochs.of_tournaments(view))
     return visit.site.boards.get(key, compute)
-
-
-def audience_of(visit: Visit, tournament: Tournament) -> Gate:
-    """Return a gate that shows what every member of a tournament may see."""
-    view, cut, at = visit.view, visit.cut, tournament.position
-    ever = [*tournaments.listed(view, cut, at), *tournaments.taken_out(view, cut, at)]
-    return gate_for(view, Viewer(admitted=frozenset([at, *ever])))
 
 
 def frozen_cut(visit: Visit, tournament: Tournament) -> Cut:
@@ -208,6 +207,6 @@ def _league(
     if board == "blind":
         return leagues.league(leagues.blind_job(gate, visit.cut, request, scope, rulebook), None)
     timed: BoardName | None = None if board == "brier" else board  # type: ignore[assignment]
-    whole = request.period is not None and scope.domain is None and scope.since is None
+    whole = request.period is not None and not (scope.domain or scope.since or scope.without)
     job = ledger_jobs.job_at(gate, visit.cut, request, scope, rulebook)
     return leagues.league(job, timed, medals=whole)

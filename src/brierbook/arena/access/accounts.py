@@ -1,6 +1,6 @@
 """An account lets a forecaster sign in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +9,12 @@ from sqlalchemy import delete, select, update
 from brierbook.arena import forecasters, founding, roles
 from brierbook.arena.access import tokens
 from brierbook.arena.access.tables import accounts
+from brierbook.arena.tables import resets
 from brierbook.arena.wording import checked_name
 from brierbook.errors import ConflictError, ForbiddenError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer
-from brierbook.proofs.entries import Draft
+from brierbook.proofs.entries import Draft, Entry
 
 _LONGEST_NAME = 60
 
@@ -106,4 +107,8 @@ def close(writer: Writer, forecaster: int) -> None:
     writer.connection.execute(delete(accounts).filter_by(forecaster=forecaster))
 
 
-KINDS = (Kind("reset", lambda writer, entries: None, {"forecaster"}),)
+def _project(writer: Writer, entries: Sequence[Entry]) -> None:
+    writer.insert(resets, [(entry.position,) for entry in entries])
+
+
+KINDS = (Kind("reset", _project, {"forecaster"}),)

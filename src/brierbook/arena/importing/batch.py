@@ -126,7 +126,7 @@ def _enter(
 ) -> None:
     cut, at = Cut.of(writer), tournament.position
     unlisted = set(questions) - tournaments.listed(writer, cut, at).keys()
-    tournaments.add_questions(writer, tournament, states(writer, cut, unlisted), None)
+    tournaments.add_questions(writer, tournament, states(writer, cut, unlisted), None, "Imported")
     if tournament.private:
         new = set(people) - {0, *tournaments.members(writer, cut, at)}
         writer.append(tournaments.membership(at, person, None) for person in sorted(new))

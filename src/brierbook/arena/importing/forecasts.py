@@ -10,7 +10,10 @@ import polars as pl
 from sqlalchemy import select
 
 from brierbook.arena import answers, tables
+from brierbook.arena.access.tables import accounts
 from brierbook.arena.cuts import Cut
+from brierbook.arena.forecasters import OWNER
+from brierbook.arena.founding import settings_of
 from brierbook.arena.importing.questions import IncomingQuestions
 from brierbook.arena.values import numbers_of, write_number
 from brierbook.ledger.view import BATCH, batches
@@ -52,6 +55,8 @@ class IncomingForecasts:
         on_known = np.flatnonzero((questions.ids[forecasts.question] > 0) & ~on_misfit)
         if len(on_known):
             self._match(on_known, people)
+        if len(on_known) and settings_of(writer).shared:
+            self._keep_off_live_questions(on_known[self.ids[on_known] == 0], people)
         self.known = int(np.count_nonzero(self.ids))
         is_new = self.ids == 0
         is_new[list(self.refused)] = False
@@ -162,12 +167,31 @@ class IncomingForecasts:
         for reason, faulty in faults.items():
             self.refused |= dict.fromkeys(faulty["row"], reason)
 
+    def _keep_off_live_questions(self, rows: Ints, people: Ints) -> None:
+        """One admin must not backdate a member's forecast, or add any once the outcome is in."""
+        table, connection = tables.questions.c, self._writer.connection
+        live = set(connection.scalars(select(table.position).where(table.batch.is_(None))))
+        members = set(connection.scalars(select(accounts.c.forecaster))) | {OWNER}
+        forecasts = self._book.forecasts
+        for row in rows[
+            np.isin(self._questions.ids[forecasts.question[rows]], list(live))
+        ].tolist():
+            if self._questions.known[forecasts.question[row]].decided:
+                self.refused[row] = "the question was asked here, and has its outcome"
+            elif people[forecasts.forecaster.codes[row]] in members:
+                self.refused[row] = (
+                    "the question was asked here, so a member must forecast it themselves"
+                )
+
     def _recorded(self, questions: list[int]) -> pl.DataFrame:
-        table = tables.forecasts
+        table, asked = tables.forecasts, tables.questions.c
         rows = select(
             *(table.c[name] for name in _SCHEMA), table.c.position, table.c.witnessed_at.is_(None)
         )
-        rows = rows.where(self._cut.keeps(table)).order_by(table.c.position)
+        # Which rows match a hidden forecast would tell the importer what it is.
+        hidden = select(asked.position).where(asked.reveals_at >= self._writer.now)
+        known = table.c.witnessed_at.is_(None) | table.c.question.not_in(hidden)
+        rows = rows.where(self._cut.keeps(table), known).order_by(table.c.position)
         schema = pl.Schema({**_SCHEMA, "position": pl.Int64(), "claimed": pl.Boolean()})
         schema["probability"] = pl.String
         frames = [

@@ -46,6 +46,7 @@ def boards(visit: Visit) -> Reply:
         | {p: p for p in sorted({*periods, *[str(period)] * bool(period)}, reverse=True)},
         "domain": {"": "Any domain"} | {name: name for name in readouts.domains(visit)},
         "window": readouts.WINDOWS,
+        "times": readouts.TIMES,
     }
     context = {
         "boards": BOARDS,

@@ -1,10 +1,11 @@
 """What a tournament's organiser does."""
 
-from brierbook.arena import finals, forecasters, rulebooks, states, tournaments
+from brierbook.arena import forecasters, rulebooks, tournaments
 from brierbook.arena.access import tokens
 from brierbook.arena.cuts import Cut
 from brierbook.arena.tournaments import Terms, Tournament
-from brierbook.errors import ForbiddenError, NotFoundError, about
+from brierbook.arena.viewers import audience_of
+from brierbook.errors import ForbiddenError, about
 from brierbook.reports.grade_books import grade_book
 from brierbook.rules.loading import amended, read_changes
 from brierbook.rules.rulebook import Rulebook
@@ -51,7 +52,7 @@ def manage(visit: Visit, tournament: int) -> Reply:
 def grades(visit: Visit, tournament: int) -> Reply:
     found = _organised(visit, tournament)
     league, is_final = readouts.tournament_league(visit, found, "tournament")
-    gate, cut = readouts.audience_of(visit, found), visit.cut
+    gate, cut = audience_of(visit.view, tournament), visit.cut
     cut = readouts.frozen_cut(visit, found) if is_final else cut
     rows = grade_book(
         gate, cut, tournaments.find(gate, tournament, cut), league, readouts.request_of(visit)
@@ -76,7 +77,7 @@ def join_link(visit: Visit, tournament: int) -> Reply:
         tokens.revoke_links(writer, tournament)
         secret = tokens.issue(writer, "join", visit.me, tournament=tournament)
     text = f"Whoever has it can join for {tokens.DAYS['join']} days. Earlier links no longer work."
-    if not visit.may(Access.ADMIN) and visit.preferences.joining == "link":
+    if not visit.may(Access.ADMIN) and visit.preferences.joining != "anyone":
         text += " They need an account already, unless an admin makes the link."
     context = {
         "links": {"Link": f"/join/{secret}"},
@@ -88,14 +89,9 @@ def join_link(visit: Visit, tournament: int) -> Reply:
 
 @routes.post(f"{_AT}/add", Access.AUTHOR, back=manage)
 def add_question(visit: Visit, tournament: int) -> Reply:
-    with visit.member.writing() as (writer, gate), about("question"):
-        visit.form.needed("question")
-        if (at := visit.form.position("question") or 0) in gate.private:
-            raise NotFoundError("There is no such question.")
-        question = states.find(writer, at)
-        tournaments.add_questions(
-            writer, tournaments.find(gate, tournament), [question], visit.form["round"]
-        )
+    form = visit.form
+    form.needed("question")
+    visit.member.add_to(tournament, form.position("question") or 0, form["round"], form["reason"])
     return _done(tournament, "Added.")
 
 
@@ -116,14 +112,15 @@ def place(visit: Visit, tournament: int) -> Reply:
         with about("member"):
             who = forecasters.find(writer, form.needed("member"))
         found = tournaments.find(gate, tournament)
-        tournaments.place(writer, found, who, form["team"], is_in="out" not in form)
+        tournaments.place(
+            writer, found, who, form["team"], is_in="out" not in form, reason=form["reason"]
+        )
     return _done(tournament, "Saved.")
 
 
 @routes.post(f"{_AT}/freeze", Access.AUTHOR, back=manage)
 def freeze(visit: Visit, tournament: int) -> Reply:
-    with visit.member.writing() as (writer, gate):
-        finals.freeze_tournament(writer, gate, tournaments.find(gate, tournament))
+    visit.member.freeze_tournament(tournament)
     return _done(tournament, "The standings are final.")
 
 

@@ -38,6 +38,7 @@ def record(visit: Visit, person: int) -> Reply:
         "filters": {
             "domain": {"": "Any domain"} | {name: name for name in readouts.domains(visit)},
             "window": readouts.WINDOWS,
+            "times": readouts.TIMES,
         },
     }
     cards = [Group({}, (card,) if card else ())]

@@ -55,6 +55,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
     reasons = tournaments.taken_out(view, cut, tournament)
     taken_out = [(q, reasons[q.position]) for q in history.questions(visit.gate, cut, reasons)]
     teams = _teams(visit, found, league, is_final=is_final)
+    changed = tournaments.amendments(view, tournament)
     context = {
         "t": found,
         "boards": _BOARDS,
@@ -68,7 +69,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
         "shown": shown,
         "cards": cards,
         "taken_out": taken_out,
-        "changes": listings.events(visit, tournaments.amendments(view, tournament)),
+        "changes": [(event, changed[event.position]) for event in listings.events(visit, changed)],
     }
     tables = {
         "standings": standings.records,
