@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from brierbook.api.files import cdf, compare, score
     from brierbook.api.ledger import Ledger
     from brierbook.api.proving import verify
-    from brierbook.formats.exports.interface import Export, FileKind, Reader
+    from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
     from brierbook.model.figures import Estimate, Scorecard
     from brierbook.model.records import Event, Question, Verification
     from brierbook.reports.results import Comparison, Scores
@@ -22,7 +22,7 @@ __all__ = [
     "Comparison",
     "Estimate",
     "Event",
-    "Export",
+    "ExportFiles",
     "FileKind",
     "Ledger",
     "Question",
@@ -46,7 +46,7 @@ _HOMES = {
     "Event": "model.records",
     "Question": "model.records",
     "Verification": "model.records",
-    "Export": "formats.exports.interface",
+    "ExportFiles": "formats.exports.interface",
     "FileKind": "formats.exports.interface",
     "Reader": "formats.exports.interface",
     "Estimate": "model.figures",

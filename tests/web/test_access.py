@@ -166,7 +166,7 @@ def test_users_text_stays_text(site):
     ):
         main = site.admin.get(path).page.find("main")
         assert main.select("script, [onerror], [onclick], img[src^=http], [href^=javascript]") == []
-    criteria = site.admin.get(f"/questions/{question}").page.select_one(".rest .prose")
+    criteria = site.admin.get(f"/questions/{question}").page.select_one(".crowd div.prose")
     assert hostile in criteria.text
     assert criteria.strong.text == "d"
     assert all("nofollow" in link["rel"] for link in criteria.select("a"))

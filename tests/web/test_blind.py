@@ -140,7 +140,8 @@ def test_you_always_see_your_own(site):
 @on_both
 def test_a_reveal_takes_a_commitment_and_five_others(site, clock):
     person, others = site.person("A"), [site.person(f"O{n}") for n in range(5)]
-    at = f"/questions/{(question := site.admin.ask(blind='yes'))}"
+    cup = site.admin.submit("/tournaments/new", name="Cup", blind="yes").number
+    at = f"/questions/{(question := site.admin.ask(tournament=str(cup)))}"
     for other, said in zip(others, [0.6, 0.7, 0.8, 0.85, 0.9], strict=True):
         other.acts.forecast(question, said)
     assert "of your own first" in person.post(f"{at}/reveal").text
@@ -166,7 +167,8 @@ def test_a_reveal_takes_a_commitment_and_five_others(site, clock):
     # From 0.3 to 0.7 is four fifths of the way to 0.8, and turns 0.49 into 0.09.
     [herding] = person.json("/cohorts", "herding")
     assert (herding["shift"]["value"], herding["gain"]["value"]) == approx((0.8, 0.4))
-    assert "80% of the way" in person.get("/cohorts").text
+    for path in ("/cohorts", f"/tournaments/{cup}?board=blind"):
+        assert "80% of the way" in person.get(path).text
     assert site.ledger.verify()
 
 

@@ -122,9 +122,7 @@ def test_populations_are_ranked_apart_and_a_new_cohort_changes_no_page(site, clo
 
 
 def test_a_tournament_from_join_link_to_frozen_prizes(site, clock, tmp_path):
-    cup, at = start(
-        site, prize_pool="100", score="spot_baseline", rules="tournament.minimum_prize=1"
-    )
+    cup, at = start(site, prize_pool="100", score="spot_baseline", minimum_prize="1")
     link = site.admin.submit(f"{at}/manage", "/link").link
     Client(site.url).submit(link, name="Idle", password=PASSWORD, team="red")
     a, b = site.person("A"), site.person("B")

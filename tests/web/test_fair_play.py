@@ -97,7 +97,24 @@ def test_an_organisers_link_does_not_get_round_single_sign_on(site):
     author = site.person("Author", "author")
     cup = author.submit("/tournaments/new", name="Cup").number
     link = author.submit(f"/tournaments/{cup}/manage", "/link").link
-    assert Client(site.url).submit(link, name="Puppet", password=PASSWORD).status == 403
+    assert "for people who have an account" in site.visitor.get(link).text
+    assert Client(site.url).post(link, {"name": "Puppet", "password": PASSWORD}).status == 403
+
+
+def test_an_organiser_can_stand_aside_and_only_the_standings_pay(site):
+    author, person = site.person("Author", "author"), site.person("A")
+    club = author.submit("/tournaments/new", name="Club", private="yes", prize_pool="100").number
+    at, question = f"/tournaments/{club}", author.ask(tournament=str(club), round="One")
+    author.submit(f"{at}/manage", "/members", member="A")
+    assert (
+        author.submit(f"{at}/manage", "/members", member="Author", out="yes", reason="Staff").path
+        == at
+    )
+    for each in (author, person):
+        each.forecast(question, 70)
+    site.ledger.approve(person.acts.resolve(question, "yes"))
+    assert [(row["name"], row["prize"]) for row in author.json(at, "standings")] == [("A", 0)]
+    assert [row["prize"] for row in author.json(f"{at}?round=One", "standings")] == [None]
 
 
 def test_erasing_one_spelling_of_a_later_name_erases_the_others(site):

@@ -153,6 +153,7 @@ def test_many_are_asked_from_a_table_or_none(site):
     upload(good)
     asked = [(q.type, q.blind) for q in site.ledger.questions()]
     assert asked == [("binary", True), ("choice", False), ("numeric", False)]
+    assert "running already" in upload(good).text
 
 
 def test_a_deadline_is_the_same_day_everywhere(new_ledger, tmp_path):

@@ -117,15 +117,10 @@ class Entrance:
         """
         with self._store.writing() as writer:
             token = link(writer, secret, "invitation", "join") if secret else None
-            joining = preferences.read(writer).joining
-            is_open = joining == "anyone" or (joining == "provider" and credentials.subject)
-            if not (token or is_open):
-                raise ForbiddenError("Joining this site takes a link. Ask an admin for one.")
-            writer.recorder = token.forecaster if token else None
-            if token and token.tournament and not roles.has(writer, token.forecaster, "admin"):
-                if not is_open:
-                    raise ForbiddenError("This link is for people who have an account already.")
-                writer.recorder = None
+            if not makes_accounts(writer, token, by_provider=bool(credentials.subject)):
+                raise ForbiddenError("Joining this site takes a link from an admin.")
+            if token and roles.has(writer, token.forecaster, "admin"):
+                writer.recorder = token.forecaster
             if credentials.subject:
                 name = _free(writer, name)
             who = accounts.enrol(writer, name, token.roles.split() if token else ())
@@ -173,6 +168,13 @@ def link(view: View, secret: str, *purposes: tokens.Purpose) -> Token:
     if is_sites and not roles.has(view, token.forecaster, "admin"):
         raise NotFoundError(_GONE)
     return token
+
+
+def makes_accounts(view: View, token: Token | None, *, by_provider: bool = False) -> bool:
+    """Only an admin's link opens a site that is not open anyway."""
+    joining = preferences.read(view).joining
+    is_open = joining == "anyone" or (joining == "provider" and by_provider)
+    return is_open or bool(token and roles.has(view, token.forecaster, "admin"))
 
 
 def tournament_of(view: View, token: Token) -> tournaments.Tournament | None:

@@ -10,8 +10,11 @@ from brierbook.api.reading import Reading
 from brierbook.api.recording import Recording
 from brierbook.api.resolving import Resolving
 from brierbook.api.session import QuestionName
-from brierbook.arena import comments, erasing, finals, outcomes, reveals, tournaments
-from brierbook.errors import BrierbookError, UnusableRowsError, about
+from brierbook.arena import comments, erasing, finals, outcomes, reveals, search, tournaments
+from brierbook.arena.cuts import Cut
+from brierbook.arena.search import Filter
+from brierbook.arena.wording import wordings
+from brierbook.errors import BrierbookError, ConflictError, UnusableRowsError, about
 from brierbook.gate.gate import Gate
 from brierbook.ledger.store import Store
 from brierbook.ledger.writer import Writer
@@ -41,12 +44,17 @@ class Member(Recording, Resolving, Reading, Moving, Proving):
 
         rows, faults = read_question_list(table), []
         with self._recording() as writer:
+            gate = self._gate(writer)
+            running = search.find(gate, Filter(stage="running", tournament=tournament), most=10_000)
+            asked = {own.title for own in wordings(writer, Cut.of(writer), running).values()}
             for row in rows:
                 try:
                     title, terms = row.terms()
+                    if title in asked:
+                        raise ConflictError("A question with this title is running already.")
                     self._ask(writer, title, {**terms, "tournament": tournament})  # type: ignore[typeddict-item]
                 except BrierbookError as error:
-                    faults.append(f"Line {row.line}: {error}")
+                    faults.append(f"Line {row.line}: {error}".replace("--", ""))
             if faults:
                 headline = f"{count(len(faults), 'row')} cannot be used, so nothing was asked."
                 raise UnusableRowsError("\n  ".join([headline, *faults[:20]]), faults)

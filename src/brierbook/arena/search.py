@@ -13,7 +13,8 @@ from brierbook.gate.gate import Gate
 from brierbook.ledger.schema import texts
 from brierbook.model.records import QuestionType
 
-Stage: TypeAlias = Literal["open", "upcoming", "overdue", "decided"]
+Stage: TypeAlias = Literal["open", "upcoming", "running", "overdue", "decided"]
+"""Running is open or upcoming."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -74,6 +75,7 @@ def _stage(gate: Gate, stage: Stage | None) -> list[ColumnElement[bool]]:
     when = {
         "open": [closes_at >= now, opens_at.is_(None) | (opens_at <= now)],
         "upcoming": [closes_at >= now, opens_at > now],
+        "running": [closes_at >= now],
         "overdue": [closes_at < now],
     }
     return [agenda.c.decided == (stage == "decided"), *when.get(stage, ())]

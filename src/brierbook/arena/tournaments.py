@@ -107,7 +107,7 @@ def join(writer: Writer, tournament: Tournament, team: str | None, *, invited: b
             with about("team"):
                 raise ConflictError("You have a team or a score already. Ask the organiser.")
     if who not in present or team:
-        writer.add(membership(at, who, team))
+        writer.add(membership(at, who, _as_spelt(team, present)))
 
 
 def place(
@@ -125,6 +125,7 @@ def place(
     begun = any(
         state.decided for state in states(writer, cut, listed(writer, cut, tournament.position))
     )
+    team = _as_spelt(team, members(writer, cut, tournament.position))
     draft = membership(tournament.position, forecaster, team, is_in=is_in)
     why = _reason(
         reason, "Results are in, so" if begun else None if is_in else "To take somebody out,"
@@ -218,6 +219,13 @@ def of_member(view: View, forecaster: int) -> set[int]:
     return _having(view, memberships, "forecaster", forecaster)
 
 
+def organised_by(view: View, person: int) -> set[int]:
+    """An organiser is the first member, and keeps the tournament even after standing aside."""
+    first = memberships.c.position == memberships.c.tournament + 1
+    own = select(memberships.c.tournament).where(first, memberships.c.forecaster == person)
+    return set(view.connection.scalars(own))
+
+
 def of_question(view: View, question: int) -> set[int]:
     return _having(view, listings, "question", question)
 
@@ -295,6 +303,11 @@ def _read(first: Entry, last: Entry) -> Tournament:
     )
     private = first.envelope.get("private", False)
     return Tournament(first.position, first.recorded_by or 0, private, first.value["blind"], terms)
+
+
+def _as_spelt(team: str | None, teams: Mapping[int, str | None]) -> str | None:
+    known = {name.casefold(): name for name in teams.values() if name}
+    return known.get((team or "").casefold(), team)
 
 
 def _reason(text: str | None, needed_because: str | None) -> str | None:

@@ -9,7 +9,7 @@ from brierbook.arena.catalogue import gate_for
 from brierbook.arena.forecasters import OWNER
 from brierbook.arena.founding import settings_of
 from brierbook.arena.tables import questions
-from brierbook.arena.tournaments import listings, of_member
+from brierbook.arena.tournaments import listings, of_member, organised_by
 from brierbook.gate.gate import PUBLIC, Gate, Viewer
 from brierbook.ledger.schema import private_entries
 from brierbook.ledger.view import View
@@ -22,9 +22,8 @@ def gate_of(view: View, person: int | None) -> Gate:
     if person == OWNER or roles.has(view, person, "admin"):
         alone = not settings_of(view).shared
         return gate_for(view, Viewer(person, sees_private=True, sees_hidden=alone))
-    return gate_for(
-        view, Viewer(person, admitted=_private_among(view, of_member(view, person), person))
-    )
+    theirs = of_member(view, person) | organised_by(view, person)
+    return gate_for(view, Viewer(person, admitted=_private_among(view, theirs, person)))
 
 
 def audience_of(view: View, tournament: int) -> Gate:

@@ -49,6 +49,8 @@ class Row:
         if absent := [name for name in NEEDED if name not in self.cells]:
             raise UsageError(f"It has no {listing(absent, last='or')}.")
         terms = {name: _read(name, cell) for name, cell in self.cells.items()}
+        if terms.get("type") in ("numeric", "discrete", "date") and "range_min" not in terms:
+            raise UsageError(f"A {terms['type']} question needs a range_min and a range_max.")
         return terms.pop("title"), terms
 
 

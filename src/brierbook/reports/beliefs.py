@@ -72,9 +72,10 @@ def divergence(on_questions: Collection[Beliefs], cohorts: Sequence[Cohort]) -> 
     return list(map(of, others))
 
 
-def herding_of(gate: Gate) -> Herding:
+def herding_of(gate: Gate, among: Collection[int] | None = None) -> Herding:
     """Pair each last blind forecast with the last one after the reveal, but not on a range."""
     cut, shown = Cut.of(gate.view), reveals.firsts(gate)
+    shown = [entry for entry in shown if among is None or entry.ids["question"] in among]
     rulebook = rulebooks.in_force(gate.view, cut)
     scope = Scope(questions=frozenset(entry.ids["question"] for entry in shown), without=Mark.PROXY)
     found = extract(gate, cut, rulebook, scope)

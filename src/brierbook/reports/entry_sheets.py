@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime, time, tzinfo
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import Any
 
 from brierbook.model.instants import in_words, instant, moment, read_instant
@@ -216,6 +216,9 @@ def _forecast(value: Mapping[str, Any], zone: tzinfo) -> str:
         return ", ".join(f"{option} {_percent(chance)}" for option, chance in chances if chance)
     if "quantiles" in value:
         levels = sorted(value["quantiles"], key=float)
+        if levels == ["0.1", "0.5", "0.9"]:
+            low, middle, high = (value_in_words(value["quantiles"][p], zone) for p in levels)
+            return f"{middle} (80% between {low} and {high})"
         return ", ".join(
             f"{_percent(p)} ≤ {value_in_words(value['quantiles'][p], zone)}" for p in levels
         )
@@ -224,7 +227,7 @@ def _forecast(value: Mapping[str, Any], zone: tzinfo) -> str:
 
 def _percent(decimal: str) -> str:
     """Write a chance as it was given, where a score's percentages are rounded."""
-    return f"{round(Decimal(decimal) * 100, 9).normalize():f}%"
+    return f"{Context(prec=6).multiply(Decimal(decimal), 100).normalize():f}%"
 
 
 def value_in_words(text: str, zone: tzinfo) -> str:

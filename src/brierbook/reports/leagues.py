@@ -29,6 +29,8 @@ from brierbook.scoring.timed.awards import with_medals
 from brierbook.scoring.timed.boards import Entries, standings
 from brierbook.scoring.timed.h_indexes import comment_indexes
 
+_OF_SCORECARDS = ("unranked", "leagues", "levels")
+
 
 @dataclass(frozen=True, slots=True)
 class League:
@@ -72,7 +74,7 @@ def league(job: Job, board: BoardName | None, *, medals: bool = False) -> League
         scores.forecasters,
         next((each if medals else _without_medals(each) for each in scores.boards), None),
         scores.question_counts,
-        scores.notes,
+        [note for note in scores.notes if not (board and note.code in _OF_SCORECARDS)],
         sentences.rules_line(rulebook, None if board else scores.rules.rule, None, scores.ledger),
         periods.names.to_list(),
     )
@@ -80,6 +82,14 @@ def league(job: Job, board: BoardName | None, *, medals: bool = False) -> League
 
 def _without_medals(board: Board) -> Board:
     return replace(board, standings=tuple(replace(s, medal=None) for s in board.standings))
+
+
+def without_prizes(found: League) -> League:
+    """Only a tournament's own standings share its pool, and not a round or another board."""
+    if found.board is None:
+        return found
+    table = tuple(replace(s, prize=None, prize_share=None) for s in found.board.standings)
+    return replace(found, board=replace(found.board, standings=table))
 
 
 def blind_job(gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook) -> Job:
@@ -146,11 +156,8 @@ def awards_on(board: Board, where: str) -> list[Award]:
 def teams(board: Board, team_of: Mapping[str, str | None]) -> list[Team]:
     totals = {standing.name: standing.score.value for standing in board.standings}
     scores: dict[str, list[float]] = {}
-    spelling: dict[str, str] = {}
     for name, team in team_of.items():
         if team:
-            scores.setdefault(spelling.setdefault(team.casefold(), team), []).append(
-                totals.get(name, 0)
-            )
+            scores.setdefault(team, []).append(totals.get(name, 0))
     found = (Team(team, len(own), fmean(own)) for team, own in scores.items())
     return sorted(found, key=lambda team: (-team.score, team.name))

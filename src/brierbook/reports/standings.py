@@ -33,6 +33,9 @@ def meaning(name: AnyBoard, rulebook: Rulebook) -> str:
     if name == "peer" and not rules.coverage_weighting:
         name = "peer-legacy"
     peer = "Peer scores measure against the others on the same questions, so 0 is level with them."
+    paid = rulebook.tournament
+    least = f" A prize below {paid.minimum_prize:g} goes to the other winners."
+    least *= bool(paid.prize_pool and paid.minimum_prize)
     return {
         "baseline": "Baseline scores measure against even odds, which earn 0. Being sure and right "
         "for all of a yes/no question's life earns 100.",
@@ -40,7 +43,7 @@ def meaning(name: AnyBoard, rulebook: Rulebook) -> str:
         "that is more, so that a lucky few cannot win.",
         "peer-legacy": f"{peer} Their sum is divided by the number of questions, or by "
         f"{rules.question_floor:g} if that is more.",
-        "tournament": "Prizes follow the square of each positive total.",
+        "tournament": f"Prizes follow the square of each positive total.{least}",
         "relative": "Relative scores measure against the recency-weighted median, so 0 is level "
         "with it. The take, e to the total times the share of all coverage, sets rank and prize.",
         "writing": "An index of h means h questions that each drew "

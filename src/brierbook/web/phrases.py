@@ -36,7 +36,7 @@ STATUSES: Mapping[Status, str] = {
     "annulled": "Annulled",
 }
 INFORMATION = {"blind": "made blind", "revealed": "made after a reveal", "open": "made in the open"}
-_UNSHOWN = ("unscored", "coverage")
+_UNSHOWN = ("unscored", "coverage", "medals", "reopened")
 _ABOUT_FLAGS = re.compile(r"(^|[.;] )[^.;]*--[a-z][^.;]*\.")
 
 
@@ -93,6 +93,8 @@ def belief(crowd: Crowd, question: Question, zone: tzinfo) -> Belief:
 def bounds(question: Question, zone: tzinfo) -> str:
     own = question.range or {}
     low, high = (value_in_words(own[end], zone) for end in ("min", "max"))
+    if question.type == "discrete" and float(high) - float(low) == own["buckets"]:
+        low, high = f"{float(low) + 0.5:,g}", f"{float(high) - 0.5:,g}"  # The buckets' middles.
     beyond = ["below"] * own["open_lower"] + ["above"] * own["open_upper"]
     return f"{low} to {high}" + (f", or {' or '.join(beyond)}" if beyond else "")
 

@@ -98,7 +98,9 @@ def tournament_league(
             )
             return leagues.league(job, "tournament", medals=holds), holds
         scope = tournaments.scope_of(view, cut, tournament, round_)
-        return _league(gate, visit, board, request, scope, tournament.terms.rulebook), False
+        found = _league(gate, visit, board, request, scope, tournament.terms.rulebook)
+        pays = board == "tournament" and round_ is None
+        return found if pays else leagues.without_prizes(found), False
 
     key = ("tournament", at, board, round_, epochs.of_tournaments(view))
     return visit.site.boards.get(key, compute)
@@ -187,6 +189,14 @@ def herding(visit: Visit) -> Herding:
     gate = _for_everyone(visit)
     key = ("herding", gate.hidden("reveal"), gate.viewer, epochs.of_scores(visit.view))
     return visit.site.boards.get(key, lambda: beliefs.herding_of(gate))
+
+
+def tournament_herding(visit: Visit, tournament: int) -> Herding:
+    view, gate = visit.view, audience_of(visit.view, tournament)
+    key = ("herding", tournament, gate.hidden("reveal"), epochs.of_tournaments(view))
+    return visit.site.boards.get(
+        key, lambda: beliefs.herding_of(gate, tournaments.listed(view, visit.cut, tournament))
+    )
 
 
 def domains(visit: Visit) -> Sequence[str]:

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import polars as pl
 
-from brierbook.formats.exports.interface import Export, FileKind, Reader
+from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
 
 _TITLE, _OPTION = "Question title", "Multiple choice option"
 _FORECASTER, _PROBABILITY = "Forecast created by", "Forecast (scale = 0-1)"
@@ -13,7 +13,7 @@ _MADE, _AUTHOR, _ASKED = "Forecast created at", "Question created by", "Question
 _DUE, _PUBLIC = "Question resolve by", "Question shared publicly"
 
 
-def _read(export: Export) -> None:
+def _read(export: ExportFiles) -> None:
     rows = export.rows("forecasts")
     # The file does not say whether options exclude each other, so each is a question of its own.
     title = pl.concat_str(_TITLE, _OPTION, separator=" – ", ignore_nulls=True)

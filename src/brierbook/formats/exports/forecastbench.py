@@ -6,7 +6,7 @@ import polars as pl
 
 from brierbook.errors import UnreadableError
 from brierbook.formats.exports.frames import is_yes, key
-from brierbook.formats.exports.interface import Export, FileKind, Reader
+from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
 from brierbook.model.wording import listing
 
 # A link to the newest question set, which some downloads turn into a line of text.
@@ -19,7 +19,7 @@ _SERIES = [_ROUND, "source", "id"]
 _COMBINATIONS = {"it combines two questions": pl.col("id").str.starts_with("[")}
 
 
-def _read(export: Export) -> None:
+def _read(export: ExportFiles) -> None:
     is_market = pl.col("source").is_in(_market_sources(export))
     # A data-set question is asked once for each date, and a market once in all.
     dated = pl.when(is_market).then(pl.lit("")).otherwise(pl.lit("/") + pl.col(_DATE))
@@ -57,7 +57,7 @@ def _read(export: Export) -> None:
         )
 
 
-def _unasked(export: Export) -> dict[str, pl.Expr]:
+def _unasked(export: ExportFiles) -> dict[str, pl.Expr]:
     """Find the rows that belong to no question, in the rounds whose questions were given."""
     if not export.has("questions"):
         return {}
@@ -68,7 +68,7 @@ def _unasked(export: Export) -> dict[str, pl.Expr]:
     }
 
 
-def _market_sources(export: Export) -> list[str]:
+def _market_sources(export: ExportFiles) -> list[str]:
     """Tell a source that is new to us by its questions, which have no dates if it is a market."""
     found = set(_MARKETS)
     for kind, dates in (("questions", "resolution_dates"), ("forecasts", _DATE)):
@@ -79,7 +79,7 @@ def _market_sources(export: Export) -> list[str]:
 
 
 def _read_forecasts(
-    export: Export, rows: pl.LazyFrame, named: dict[str, str | pl.Expr], is_market: pl.Expr
+    export: ExportFiles, rows: pl.LazyFrame, named: dict[str, str | pl.Expr], is_market: pl.Expr
 ) -> None:
     shared = pl.col("organization").n_unique().over("model") > 1
     model = pl.when(shared).then(pl.format("{} ({})", "model", "organization")).otherwise("model")
@@ -108,7 +108,7 @@ def _read_forecasts(
 
 
 def _read_prices(
-    export: Export, rows: pl.LazyFrame, named: dict[str, str | pl.Expr], is_market: pl.Expr
+    export: ExportFiles, rows: pl.LazyFrame, named: dict[str, str | pl.Expr], is_market: pl.Expr
 ) -> None:
     export.forecasts(
         rows.with_columns(pl.lit(None, pl.String).alias(_DATE)),
@@ -131,7 +131,9 @@ def _read_prices(
     )
 
 
-def _read_questions(export: Export, rows: pl.LazyFrame, named: dict[str, str | pl.Expr]) -> None:
+def _read_questions(
+    export: ExportFiles, rows: pl.LazyFrame, named: dict[str, str | pl.Expr]
+) -> None:
     def filled(column: str) -> pl.Expr:
         text = pl.col(column)
         for name in (_DATE, _ROUND):
@@ -151,7 +153,7 @@ def _read_questions(export: Export, rows: pl.LazyFrame, named: dict[str, str | p
     )
 
 
-def _check_rounds(export: Export, forecasts: pl.LazyFrame, resolutions: pl.LazyFrame) -> None:
+def _check_rounds(export: ExportFiles, forecasts: pl.LazyFrame, resolutions: pl.LazyFrame) -> None:
     made, resolved = _rounds(forecasts), _rounds(resolutions)
     if not (missing := [due for due in made if due not in resolved]):
         return

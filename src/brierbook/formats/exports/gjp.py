@@ -6,7 +6,7 @@ import re
 import polars as pl
 
 from brierbook.formats.exports.frames import key, number
-from brierbook.formats.exports.interface import Export, FileKind, Reader
+from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
 
 _LETTER = re.compile(r"(?:^|[\s,:])\(([a-z])\)\s")
 _WITHDRAWAL = 4
@@ -15,7 +15,7 @@ _OPTIONS = pl.Schema({"options": pl.String, "letter": pl.String, "answer": pl.St
 _LISTS = pl.Schema({"options": pl.String, "condition": pl.String, "option list": pl.String})
 
 
-def _read(export: Export) -> None:
+def _read(export: ExportFiles) -> None:
     questions, rows = export.rows("questions"), export.rows("forecasts")
     texts = questions.select(pl.col("options").drop_nulls().unique()).collect().to_series()
     parsed = {text: _split(text) for text in texts}
@@ -57,7 +57,7 @@ def _named(rows: pl.LazyFrame, answers: pl.LazyFrame, column: str) -> pl.LazyFra
     return rows.with_columns(pl.coalesce("answer", column).alias(column))
 
 
-def _read_questions(export: Export, rows: pl.LazyFrame, answers: pl.LazyFrame) -> None:
+def _read_questions(export: ExportFiles, rows: pl.LazyFrame, answers: pl.LazyFrame) -> None:
     start, planned, closed = (
         export.times(rows, name) for name in ("date_start", "date_to_close", "date_closed")
     )
@@ -81,7 +81,7 @@ def _read_questions(export: Export, rows: pl.LazyFrame, answers: pl.LazyFrame) -
     )
 
 
-def _read_forecasts(export: Export, rows: pl.LazyFrame, answers: pl.LazyFrame) -> None:
+def _read_forecasts(export: ExportFiles, rows: pl.LazyFrame, answers: pl.LazyFrame) -> None:
     # One number for each forecast is far quicker to match on than four texts.
     forecast = pl.struct("year", "forecast_id", "user_id", "ifp_id").hash()
     pair = pl.struct("user_id", "ifp_id").hash()
@@ -112,7 +112,7 @@ def _read_forecasts(export: Export, rows: pl.LazyFrame, answers: pl.LazyFrame) -
     )
 
 
-def _ends(export: Export, rows: pl.DataFrame) -> pl.Series:
+def _ends(export: ExportFiles, rows: pl.DataFrame) -> pl.Series:
     """Return, for each row, the time of the withdrawal that directly follows its forecast."""
     withdrew = pl.col("pair").is_in(pl.col("pair").filter("withdraws").implode())
     events = rows.filter(withdrew).unique("forecast", maintain_order=True)

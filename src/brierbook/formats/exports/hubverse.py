@@ -7,7 +7,7 @@ import polars as pl
 from brierbook.errors import AmbiguousError, UnreadableError
 from brierbook.formats.cells.text import fold, tidy
 from brierbook.formats.exports.frames import FILE, LINE, number
-from brierbook.formats.exports.interface import Export, FileKind, Reader
+from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
 from brierbook.model.wording import listing, quote
 
 CLUTTER = ("hub-config", "model-metadata", "auxiliary-data")
@@ -25,7 +25,7 @@ _MODEL_IN_PATH = (
 _IS_QUANTILE, _IS_PMF = pl.col(_TYPE) == "quantile", pl.col(_TYPE) == "pmf"
 
 
-def _read(export: Export) -> None:
+def _read(export: ExportFiles) -> None:
     rows = export.rows("output")
     names = [name for name in rows.collect_schema() if name not in _NOT_TASKS]
     rows = _tidied(export, rows, names)
@@ -74,7 +74,7 @@ def _read(export: Export) -> None:
         )
 
 
-def _tasks(export: Export, rows: pl.LazyFrame, names: list[str]) -> list[str]:
+def _tasks(export: ExportFiles, rows: pl.LazyFrame, names: list[str]) -> list[str]:
     """Return the columns that say what is forecast, which each hub chooses for itself."""
     filled = rows.group_by(FILE).agg(pl.col(names).is_not_null().any()).collect()
     tasks = [n for n in dict.fromkeys([*_USUAL, *sorted(names)]) if n in names and filled[n].any()]
@@ -89,7 +89,7 @@ def _tasks(export: Export, rows: pl.LazyFrame, names: list[str]) -> list[str]:
     return tasks
 
 
-def _tidied(export: Export, rows: pl.LazyFrame, names: list[str]) -> pl.LazyFrame:
+def _tidied(export: ExportFiles, rows: pl.LazyFrame, names: list[str]) -> pl.LazyFrame:
     """Spell task values one way, since each team's tools write them in their own."""
     frame = rows.collect()
     for name in (*names, _TYPE):
@@ -110,7 +110,7 @@ def _tidied(export: Export, rows: pl.LazyFrame, names: list[str]) -> pl.LazyFram
     return frame.lazy()
 
 
-def _with_truth(export: Export, rows: pl.LazyFrame, tasks: list[str]) -> pl.LazyFrame:
+def _with_truth(export: ExportFiles, rows: pl.LazyFrame, tasks: list[str]) -> pl.LazyFrame:
     """Add what was observed, as the column "target data"."""
     series = [kind for kind in ("series", "counts") if export.has(kind)]
     if export.has("oracle") or not (series or export.to_keep):
@@ -155,7 +155,7 @@ def _oracle(rows: pl.LazyFrame) -> pl.LazyFrame:
     )
 
 
-def _series(export: Export, rows: pl.LazyFrame, output: pl.LazyFrame) -> pl.LazyFrame:
+def _series(export: ExportFiles, rows: pl.LazyFrame, output: pl.LazyFrame) -> pl.LazyFrame:
     targets = output.filter(_IS_QUANTILE).drop_nulls(_END).select(pl.col("target").unique())
     names = sorted(targets.collect().to_series().drop_nulls())
     unnamed = rows.filter(pl.col("target").is_null()).select(pl.col(FILE).unique()).collect()

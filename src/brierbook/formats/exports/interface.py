@@ -1,4 +1,4 @@
-"""What a reader is, and what it works with. `Reader`, `FileKind` and `Export` are public."""
+"""What a reader is, and what it works with. `Reader`, `FileKind` and `ExportFiles` are public."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -54,7 +54,7 @@ class Reader:
     title: str
     """Finishes "Read it as …"."""
     files: Mapping[str, FileKind]
-    read: Callable[["Export"], None]
+    read: Callable[["ExportFiles"], None]
     blanks: Sequence[str] = ()
     """What the product writes in a cell that has no value."""
     scale: Scale = "fraction"
@@ -65,7 +65,7 @@ class Reader:
 
 
 @dataclass(frozen=True, slots=True)
-class Export:
+class ExportFiles:
     """The files that a reader recognised. It takes their `rows`, and hands back ours."""
 
     _reader: Reader

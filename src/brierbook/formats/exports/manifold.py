@@ -3,14 +3,14 @@
 import polars as pl
 
 from brierbook.formats.exports.frames import is_yes, key, number
-from brierbook.formats.exports.interface import Export, FileKind, Reader
+from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
 
 # A market that is never to close is given a year far beyond any calendar's.
 _NEVER = 1e14
 _ONLY_BINARY = "the market is not a yes/no one"
 
 
-def _read(export: Export) -> None:
+def _read(export: ExportFiles) -> None:
     markets, bets = export.rows("markets"), export.rows("bets")
     other = pl.col("outcomeType").str.to_uppercase() != "BINARY"
     export.questions(

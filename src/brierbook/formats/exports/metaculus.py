@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from brierbook.formats.exports.frames import FILE, is_yes, key
-from brierbook.formats.exports.interface import Export, FileKind, Reader
+from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
 from brierbook.model.book import DAY
 
 _ID, _CDF, _RANGE = "Question ID", "Continuous CDF", "Continuous Range"
@@ -36,7 +36,7 @@ _IS_AGGREGATE = (
 )
 
 
-def _read(export: Export) -> None:
+def _read(export: ExportFiles) -> None:
     questions, rows = export.rows("questions"), export.rows("forecasts")
     # The number of buckets is not exported, but a CDF has a comma for each.
     buckets = (
@@ -73,7 +73,7 @@ def _read(export: Export) -> None:
     )
 
 
-def _read_questions(export: Export, rows: pl.LazyFrame) -> None:
+def _read_questions(export: ExportFiles, rows: pl.LazyFrame) -> None:
     def each(cells: pl.Expr, read: Callable[[list[Any]], str | None]) -> pl.Expr:
         texts = rows.select(cells.drop_nulls().unique()).collect().to_series()
         found = [read(items) if (items := _literal(text)) else None for text in texts]

@@ -5,7 +5,7 @@ from datetime import UTC
 import polars as pl
 
 from brierbook.formats.exports.frames import is_yes, key
-from brierbook.formats.exports.interface import Export, FileKind, Reader
+from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
 
 CROWD = "(mean of all responses)"
 _MARKS = ("mean_confidence", "creator_label", "description_with_group", "last_judgement_at")
@@ -27,7 +27,7 @@ _QUESTION: dict[str, str | pl.Expr] = {
 }
 
 
-def _read(export: Export) -> None:
+def _read(export: ExportFiles) -> None:
     detailed = []
     if export.has("responses"):
         predictions = export.rows("responses")
@@ -56,7 +56,7 @@ def _read(export: Export) -> None:
             )
 
 
-def _read_responses(export: Export, predictions: pl.LazyFrame) -> None:
+def _read_responses(export: ExportFiles, predictions: pl.LazyFrame) -> None:
     export.questions(predictions, _QUESTION)
     decoded = pl.col("responses").str.json_decode(pl.List(pl.Struct(_RESPONSE)))
     rows = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from brierbook.errors import AmbiguousError, BrierbookError, UnreadableError
 from brierbook.formats.exports import registry
-from brierbook.formats.exports.interface import Export, FileKind, MissingPartError, Reader
+from brierbook.formats.exports.interface import ExportFiles, FileKind, MissingPartError, Reader
 from brierbook.formats.gathered import Gathered, file_names
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.roles import FORECAST_ROLES, ROLES, assign_roles
@@ -166,7 +166,7 @@ def _run(reader: Reader, matches: Sequence[_Match], options: ReadOptions) -> Gat
         for note in match.table.notes
     ]
     try:
-        reader.read(Export(reader, files, options, into, broken))
+        reader.read(ExportFiles(reader, files, options, into, broken))
     except BrierbookError:
         raise
     except Exception as error:  # The reader may be another package's.

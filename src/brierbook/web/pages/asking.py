@@ -29,6 +29,9 @@ def ask(visit: Visit) -> Reply:
     terms: dict[str, Any] = {name: form.needed(name) for name in NEEDED}
     terms |= {name: form[name] or None for name in ("opens", "hidden_until", "round", "cluster")}
     terms |= {"weight": form.number("weight", 1), "tournament": form.position("tournament")}
+    spelt = {name.casefold(): name for name in readouts.domains(visit)}
+    terms["domain"] = spelt.get(terms["domain"].casefold(), terms["domain"])
+    visit.let_go()
     question = visit.member.ask(terms.pop("title"), blind="blind" in form, **terms, **_shape(form))
     return Redirect(f"/questions/{question.position}", "The question is recorded.")
 

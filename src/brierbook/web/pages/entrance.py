@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from starlette.background import BackgroundTask
 
-from brierbook.api.entrance import Credentials, link, tournament_of
-from brierbook.arena import forecasters
+from brierbook.api.entrance import Credentials, link, makes_accounts, tournament_of
+from brierbook.arena import forecasters, tournaments
 from brierbook.arena.access import passwords
 from brierbook.errors import BrierbookError, ForbiddenError, NotFoundError, about
 from brierbook.services.mail import checked_address
@@ -86,7 +86,15 @@ def join_page(visit: Visit, secret: str | None = None) -> Reply:
     if visit.person and not tournament:
         return Redirect("/", "You have an account already.")
     name = tournament.terms.name if tournament else visit.preferences.name
-    return Page("join.html", f"Join {name}", {"tournament": tournament, "secret": secret})
+    teams = tournaments.members(visit.view, visit.cut, tournament.position) if tournament else {}
+    context = {
+        "tournament": tournament,
+        "secret": secret,
+        "teams": sorted({team for team in teams.values() if team}),
+        "by_password": makes_accounts(visit.view, token),
+        "by_provider": makes_accounts(visit.view, token, by_provider=True),
+    }
+    return Page("join.html", f"Join {name}", context)
 
 
 @routes.post("/join", Access.ANYONE, back=join_page)

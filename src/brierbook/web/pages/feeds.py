@@ -35,7 +35,7 @@ def news(visit: Visit) -> Reply:
 
 @routes.get("/due.ics", Access.SUBSCRIBER)
 def calendar(visit: Visit) -> Reply:
-    stages = (Filter(stage="open"), Filter(stage="upcoming"), Filter(stage="overdue", newest=True))
+    stages = (Filter(stage="running"), Filter(stage="overdue", newest=True))
     due = [at for stage in stages for at in search.find(visit.gate, stage, most=_DUE)]
     feed, origin = icalendar.Calendar(), visit.view.checkpoint.origin.replace("/", "-")
     about = {"version": "2.0", "prodid": "-//Brierbook//EN", "x-wr-calname": visit.preferences.name}

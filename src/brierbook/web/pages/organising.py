@@ -1,11 +1,12 @@
 """What a tournament's organiser does."""
 
-from brierbook.arena import forecasters, rulebooks, tournaments
+from brierbook.arena import forecasters, history, rulebooks, tournaments
 from brierbook.arena.access import tokens
 from brierbook.arena.cuts import Cut
 from brierbook.arena.tournaments import Terms, Tournament
 from brierbook.arena.viewers import audience_of
 from brierbook.errors import ForbiddenError, about
+from brierbook.model.wording import shorten
 from brierbook.reports.grade_books import grade_book
 from brierbook.rules.loading import amended, read_changes
 from brierbook.rules.rulebook import Rulebook
@@ -28,7 +29,8 @@ _SCORES = {
 
 @routes.get("/tournaments/new", Access.AUTHOR)
 def new_tournament(visit: Visit) -> Reply:
-    terms = Terms(name="", description=None, rulebook=rulebooks.in_force(visit.view, visit.cut))
+    rulebook = amended(rulebooks.in_force(visit.view, visit.cut), {"tournament.minimum_prize": 0})
+    terms = Terms(name="", description=None, rulebook=rulebook)
     return Page("tournament_new.html", "Start a tournament", {"terms": terms, "scores": _SCORES})
 
 
@@ -44,8 +46,23 @@ def create(visit: Visit) -> Reply:
 @routes.get(f"{_AT}/manage", Access.AUTHOR)
 def manage(visit: Visit, tournament: int) -> Reply:
     found = _organised(visit, tournament)
-    context = {"t": found, "terms": found.terms, "scores": _SCORES}
-    return Page("tournament_manage.html", f"Manage {found.terms.name}", context)
+    view, cut = visit.view, visit.cut
+    listed = history.questions(visit.gate, cut, tournaments.listed(view, cut, tournament))
+    members = [
+        {"name": (person := visit.people[id_]).name, "population": person.population, "team": team}
+        for id_, team in tournaments.members(view, cut, tournament).items()
+    ]
+    context = {
+        "t": found,
+        "terms": found.terms,
+        "scores": _SCORES,
+        "listed": {"": "Choose one"} | {str(q.position): shorten(q.title, 80) for q in listed},
+        "members": members,
+        "is_final": readouts.tournament_league(visit, found, "tournament")[1],
+    }
+    return Page(
+        "tournament_manage.html", f"Manage {found.terms.name}", context, {"members": members}
+    )
 
 
 @routes.get(f"{_AT}/grades", Access.AUTHOR)
@@ -132,9 +149,9 @@ def _organised(visit: Visit, tournament: int) -> Tournament:
 
 def _terms(form: Form, rulebook: Rulebook) -> Terms:
     name = form.needed("name")
-    pool = {"tournament.prize_pool": form.number("prize_pool", 0)}
-    with about("prize_pool"):
-        rulebook = amended(rulebook, pool)
+    for amount in ("prize_pool", "minimum_prize"):
+        with about(amount):
+            rulebook = amended(rulebook, {f"tournament.{amount}": form.number(amount, 0)})
     with about("rules"):
         chosen = {"tournament.score": form["score"] or rulebook.tournament.score}
         rulebook = amended(rulebook, chosen | read_changes(form.lines("rules")))

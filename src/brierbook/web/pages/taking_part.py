@@ -1,5 +1,7 @@
 """What a member does on a question's page."""
 
+from contextlib import suppress
+
 from starlette.responses import Response
 
 from brierbook.arena.answers import Said
@@ -97,7 +99,12 @@ def _said(form: Form, question: Question) -> Said:
     if question.type in ("binary", "choice"):
         chances = [_percent(form, f"chance-{n}") for n in range(len(question.options) or 1)]
         return chances if question.options else chances[0]
-    return {level: form.needed(f"level-{level}") for level in _LEVELS}
+    said = {level: form.needed(f"level-{level}") for level in _LEVELS}
+    with suppress(ValueError), about("forecast"):  # What is no number is refused further on.
+        read = [text if question.type == "date" else float(text) for text in said.values()]
+        if read != sorted(read):
+            raise UsageError("The best guess must lie between the other two, the lower one first.")
+    return said
 
 
 def _percent(form: Form, name: str) -> str:

@@ -55,6 +55,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
     reasons = tournaments.taken_out(view, cut, tournament)
     taken_out = [(q, reasons[q.position]) for q in history.questions(visit.gate, cut, reasons)]
     teams = _teams(visit, found, league, is_final=is_final)
+    herding = readouts.tournament_herding(visit, tournament) if board == "blind" else None
     changed = tournaments.amendments(view, tournament)
     context = {
         "t": found,
@@ -68,6 +69,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
         "team_names": sorted({team for team in members.values() if team}),
         "shown": shown,
         "cards": cards,
+        "herding": herding,
         "taken_out": taken_out,
         "changes": [(event, changed[event.position]) for event in listings.events(visit, changed)],
     }
@@ -75,6 +77,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
         "standings": standings.records,
         **standings.tables,
         "teams": teams,
+        **({"herding": [herding]} if herding else {}),
         "questions": listings.records_of(cards),
         "taken-out": [
             {"question": q.position, "title": q.title, "reason": why} for q, why in taken_out
