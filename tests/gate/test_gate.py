@@ -47,7 +47,8 @@ def test_a_later_close_keeps_it_hidden_unless_it_was_revealed(ledger, clock):
         assert ledger.forecast(slug, 0.137).value["information"] == "blind"
     ledger.revise("early", closes="June", reason="More time")
     clock.wait(days=7)
-    ledger.revise("late", closes="June", reason="More time")
+    with pytest.raises(BrierbookError, match="have been shown"):
+        ledger.revise("late", closes="June", reason="More time")
     seen = [ledger.show(slug, public=True).history[1] for slug in ("early", "late")]
     assert [(e.withheld, e.probability) for e in seen] == [("hidden", None), (None, 0.137)]
 

@@ -14,6 +14,7 @@ from sqlalchemy import Column, MetaData, Table, Text, select
 from brierbook import BrierbookError, Ledger
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.founding import recording
+from brierbook.ledger import writer as writer_module
 from brierbook.ledger.locations import database_at
 from brierbook.ledger.store import Store
 from brierbook.ledger.writer import Kind
@@ -165,3 +166,21 @@ def test_a_killed_writer_loses_no_acknowledged_entry(place):
             os.kill(writer.pid, signal.SIGKILL)
             acknowledged += [line for line in writer.stdout if line.endswith("\n")]
     assert set(acknowledged) <= recorded(location)
+
+
+@pytest.mark.parametrize("dry_run", [False, True])
+def test_a_large_import_leaves_the_indexes_and_guards_as_they_were(sqlite, monkeypatch, dry_run):
+    monkeypatch.setattr(writer_module, "_MANY", 1)
+    with Ledger(location := sqlite()) as ledger, connected(location) as connection:
+        ledger.predict("Will we ship by Friday? 70%")
+        schema = "SELECT sql FROM sqlite_master ORDER BY name"
+        before, changes = (
+            connection.execute(q).fetchall() for q in (schema, "PRAGMA schema_version")
+        )
+        ledger.import_(
+            [{"question": "q", "probability": n / 50} for n in range(50)], dry_run=dry_run
+        )
+        assert connection.execute(schema).fetchall() == before
+        assert (connection.execute("PRAGMA schema_version").fetchall() == changes) == dry_run
+        assert ledger.verify()
+    assert_append_only(location)

@@ -166,7 +166,8 @@ def test_users_text_stays_text(site):
     ):
         main = site.admin.get(path).page.find("main")
         assert main.select("script, [onerror], [onclick], img[src^=http], [href^=javascript]") == []
-    criteria = site.admin.get(f"/questions/{question}").page.select_one(".crowd div.prose")
+    page = site.admin.get(f"/questions/{question}").page
+    criteria = page.find("h2", string="What decides it").find_next(class_="prose")
     assert hostile in criteria.text
     assert criteria.strong.text == "d"
     assert all("nofollow" in link["rel"] for link in criteria.select("a"))

@@ -93,8 +93,10 @@ def test_the_pages_that_answer_a_form(page, full):
 
     page.goto("/upload")
     upload(page, "Files to import", "old.csv", SHEET)
-    press(page, "Preview", "A preview")
-    assert faults(page) == {}
+    with page.expect_popup() as opened:
+        page.get_by_role("button", name="Preview").click()
+    opened.value.get_by_role("heading", name="A preview").wait_for()
+    assert faults(opened.value) == {}
 
 
 def test_the_report_on_an_uploaded_file(browser, full):

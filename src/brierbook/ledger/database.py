@@ -35,6 +35,11 @@ class Database(ABC):
             connection.exec_driver_sql(self._BEGIN_WRITING if write else self._BEGIN_READING)
             yield connection
 
+    @contextmanager
+    def loading(self, connection: Connection, tables: Sequence[Table]) -> Iterator[None]:
+        """Take more rows than some tables have, in a block that does nothing but insert."""
+        yield
+
     def close(self) -> None:
         self.engine.dispose()
 

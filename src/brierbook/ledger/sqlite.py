@@ -4,8 +4,8 @@ import os
 import sqlite3
 import stat
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -75,6 +75,21 @@ class SQLite(Database):
                 some = rows[start : start + _ROWS_AT_ONCE]
                 values = ", ".join([marks] * len(some))
                 cursor.execute(f"{insert} {values}", list(chain.from_iterable(some)))
+
+    @contextmanager
+    def loading(self, connection: Connection, tables: Sequence[Table]) -> Iterator[None]:
+        """Do without their indexes and triggers meanwhile. No other connection ever sees that."""
+        names = tuple(table.name for table in tables)
+        aids = connection.exec_driver_sql(
+            "SELECT type, name, sql FROM sqlite_master WHERE type != 'table' AND sql NOT NULL "
+            f"AND tbl_name IN ({', '.join('?' * len(names))})",
+            names,
+        ).all()
+        for kind, name, _ in aids:
+            connection.exec_driver_sql(f'DROP {kind} "{name}"')
+        yield  # An error undoes the transaction, and the dropping with it.
+        for *_, statement in aids:
+            connection.exec_driver_sql(statement)
 
     def scrub(self, tables: Sequence[Table]) -> None:
         with self._explained(), closing(self._connect()) as connection:

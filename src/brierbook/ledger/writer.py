@@ -20,6 +20,7 @@ from brierbook.proofs.entries import VALUE, Draft, Entry, Envelope
 from brierbook.proofs.merkle import Frontier
 
 _AT_ONCE = 500  # Few enough to stay in the processor's cache.
+_MANY = 10_000
 _SALT = 32  # Hexadecimal digits.
 _SKEW = 300 * SECOND
 """How far a clock may be behind the last entry, whose time is then used instead."""
@@ -71,6 +72,13 @@ class Writer(View):
         for batch in batches(iter(drafts), _AT_ONCE):
             self._store(*self._seal(batch))
         return range(first, self.size + 1)
+
+    def append_many(self, drafts: Iterable[Draft], number: int, table: Table) -> range:
+        """Append entries that only add rows to a table, the quicker way if they are many."""
+        if number < max(_MANY, self.size):
+            return self.append(drafts)
+        with self._database.loading(self.connection, [schema.entries, table]):
+            return self.append(drafts)
 
     def replay(self, entries: Iterable[Entry]) -> None:
         """Append entries that were sealed elsewhere and have been checked."""
@@ -157,8 +165,6 @@ class Writer(View):
 
     def _derive(self, entries: Sequence[Entry]) -> None:
         self.insert(schema.nodes, tree.grow(self._frontier, [entry.leaf for entry in entries]))
-        private = [(entry.position,) for entry in entries if entry.envelope.get("private")]
-        self.insert(schema.private_entries, private)
         for (name, version), alike in groupby(
             entries, lambda entry: (entry.envelope["kind"], entry.envelope["version"])
         ):
@@ -169,14 +175,19 @@ class Writer(View):
                     "this Brierbook does not know. Upgrade Brierbook."
                 )
             kind = self._kinds[name]
-            for envelope in (entry.envelope for entry in run):
-                # These decide what may be withheld, so they are checked even without a value.
-                if not kind.roles >= envelope["ids"].keys():
-                    raise WrongEntryError(envelope["position"], f"a {name} has no such ids")
-                if "private" in envelope and not kind.may_be_private:
-                    raise WrongEntryError(envelope["position"], f"a {name} cannot be private")
+            self._insist_on_envelopes(kind, run)
             if at_hand := [entry for entry in run if VALUE in entry.parts]:
                 kind.project(self, at_hand)
+
+    def _insist_on_envelopes(self, kind: Kind, run: Sequence[Entry]) -> None:
+        """These decide what may be withheld, so they are checked even without a value."""
+        for entry in run:
+            envelope = entry.envelope
+            if not kind.roles >= envelope["ids"].keys():
+                raise WrongEntryError(entry.position, f"a {kind.name} has no such ids")
+            if "private" in envelope:
+                insist(kind.may_be_private, entry, f"a {kind.name} cannot be private")
+                self.insert(schema.private_entries, [(entry.position,)] * envelope["private"])
 
 
 def insist(holds: object, entry: Entry, fault: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from brierbook.arena import cells, forecasters, proposals, roles, tournaments
+from brierbook.arena import cells, forecasters, proposals, roles, tables, tournaments
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import settings_of
 from brierbook.arena.importing.erased import recognise_erased
@@ -93,7 +93,8 @@ def bring_in(writer: Writer, reading: Reading, zone: tzinfo, manner: Manner) -> 
         _enter(writer, tournament, questions.ids[questions.ids > 0].tolist(), people.tolist())
     if manner.accept_changes:
         writer.append(questions.moved_closes(batch))
-    writer.append(forecasts.drafts(batch, people, numbered(of_forecasts)))
+    drafts = forecasts.drafts(batch, people, numbered(of_forecasts))
+    writer.append_many(drafts, len(forecasts.new), tables.forecasts)
     withdrawals = writer.append(forecasts.withdrawals(batch, people))
     outcomes, changes = questions.outcomes(batch, accept=manner.accept_changes)
     proposals.submit(writer, outcomes)
