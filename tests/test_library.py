@@ -48,4 +48,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     table = b"probability,outcome\n0.8,yes"
     run("-S", "-m", "brierbook", "score", "-", "--report", "r.html", input=table, env=paths)
     assert "0.040" in (tmp_path / "r.html").read_text()
-    assert (tmp_path / "site" / "brierbook" / "py.typed").exists()
+    sources = [path for path in (ROOT / "src").rglob("*.*") if "__pycache__" not in path.parts]
+    assert [
+        p for p in sources if not (tmp_path / "site" / p.relative_to(ROOT / "src")).exists()
+    ] == []

@@ -38,7 +38,7 @@ def page(visit: "Visit", shown: Page, said: str) -> str:
         return len(proposals.pending(visit.gate)) if visit.may(Access.REVIEWER) else 0
 
     zone = visit.settings.zone
-    helpers: dict[str, Callable[..., Any]] = {
+    writers: dict[str, Callable[..., Any]] = {
         "form_at": form_at,
         "waiting": waiting,
         "when": partial(phrases.when, zone=visit.zone),
@@ -50,7 +50,7 @@ def page(visit: "Visit", shown: Page, said: str) -> str:
         "bounds": partial(phrases.bounds, zone=zone),
         "value_in_words": partial(entry_sheets.value_in_words, zone=zone),
     }
-    values = {"visit": visit, "page": shown, "said": said, **helpers, **shown.context}
+    values = {"visit": visit, "page": shown, "said": said, **writers, **shown.context}
     return text(shown.template, **values)
 
 
