@@ -21,7 +21,7 @@ def server():
 @pytest.fixture
 def remote(monkeypatch):
     """Have the stand-in treated as a server on another machine."""
-    monkeypatch.setattr(mail, "_LOOPBACK", ())
+    monkeypatch.setattr(mail, "LOOPBACK", ())
 
 
 def refusal(url, to=TO):

@@ -13,11 +13,11 @@ from email.utils import formatdate, make_msgid
 from urllib.parse import unquote, urlsplit
 
 from brierbook.errors import ServiceError, UsageError
+from brierbook.services.web import LOOPBACK
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~\x80-\U0010ffff-]+"
 _LABEL = r"(?!-)[A-Za-z0-9\x80-\U0010ffff-]{1,63}(?<!-)"
 _ADDRESS = re.compile(rf"({_ATOM}(?:\.{_ATOM})*)@({_LABEL}(?:\.{_LABEL})*)")
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
 _PORTS = {"smtp": 587, "smtps": 465}
 _REPLY_SECONDS = 15
@@ -69,7 +69,7 @@ class Mailer:
         try:
             with closing(self._connect()) as smtp:
                 # A relay on this machine seldom has a certificate that would pass.
-                if self._scheme == "smtp" and self._host not in _LOOPBACK:
+                if self._scheme == "smtp" and self._host not in LOOPBACK:
                     smtp.starttls(context=ssl.create_default_context())
                 if self._user:
                     self._log_in(smtp)

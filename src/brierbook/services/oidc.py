@@ -12,13 +12,12 @@ from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
 from brierbook.errors import ServiceError, UsageError
-from brierbook.services.web import fetch, origin
+from brierbook.services.web import LOOPBACK, fetch, origin
 
 # Not HS256 or "none": neither proves that the provider made the token.
 _ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)]
 _ALGORITHMS += ["Ed25519", "EdDSA"]
 _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "jwks_uri")
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PENDING = re.compile(r"([\w-]{43})\.([\w-]{43})\.([\w-]{43})", re.ASCII)
 _REPLY_BYTES = 500_000
 _SKEW_SECONDS = 60
@@ -187,7 +186,7 @@ def _secure(url: object) -> bool:
     if isinstance(url, str):
         with suppress(UsageError):
             parts = urlsplit(origin(url))
-            return parts.scheme == "https" or parts.hostname in _LOOPBACK
+            return parts.scheme == "https" or parts.hostname in LOOPBACK
     return False
 
 

@@ -14,6 +14,8 @@ from urllib3.util import Retry
 
 from brierbook.errors import ServiceError, UsageError
 
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+"""The only hosts that may be sent a secret in the clear."""
 _CONNECT_SECONDS = 5
 _REPLY_SECONDS = 15
 _BUSY = (429, 500, 502, 503, 504)
