@@ -37,7 +37,7 @@ def kept(view: View, most: int) -> list[Milestone]:
     anchors = stamps.finished(view)
 
     def milestone(size: int, note: str, signed_at: int) -> Milestone:
-        first = next((each for each in anchors if each.checkpoint.size >= size), None)
+        first = stamps.covering(anchors, size)
         stamped_at = moment(first.stamped_at) if first and first.stamped_at else None
         return Milestone(
             size, moment(signed_at), stamped_at, first.stamped_by if first else None, note

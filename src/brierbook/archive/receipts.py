@@ -38,10 +38,10 @@ def receipt(gate: Gate, position: int | None, since: Checkpoint | None) -> dict[
     if position and (why := gate.withholds(view.entry(position), VALUE)):
         raise NotFoundError(f"Entry {position:,} is {why}, so you cannot have its receipt.")
     entries = list(view.entries(_with_context(view, view.entry(position)))) if position else []
-    if since and not _began_with(view, since):
+    if since and not view.began_with(since):
         raise ProofError("The ledger does not begin with that checkpoint's entries.")
     least = max(position or view.size, since.size if since else 0)
-    anchor = next((each for each in stamps.finished(view) if each.checkpoint.size >= least), None)
+    anchor = stamps.covering(stamps.finished(view), least)
     checkpoint = anchor.checkpoint if anchor else view.checkpoint
     size = checkpoint.size
     return {
@@ -94,15 +94,11 @@ def verify_in(view: View, document: dict[str, Any], trust: Trust) -> Verificatio
     with audit.checking("history"), layout.blaming("The receipt"):
         then, keys = Checkpoint.read(document["checkpoint"]), keys_of(view)
         trust = replace(trust, key=next(filter(then.is_signed_by, keys), keys[-1]))
-        holds = then.origin == view.checkpoint.origin and _began_with(view, then)
+        holds = then.origin == view.checkpoint.origin and view.began_with(then)
         audit.history(view.checkpoint, then, holds)
     found = verify_receipt(document, trust)
     checks = (*(c for c in found.checks if c.name != "history"), *audit.result().checks)
     return replace(found, ok=found.ok and audit.ok, checks=checks)
-
-
-def _began_with(view: View, since: Checkpoint) -> bool:
-    return since.size <= view.size and view.root(since.size) == since.root
 
 
 def _with_context(view: View, entry: Entry) -> Collection[int]:

@@ -28,7 +28,7 @@ def restore(store: Store, folder: Path, *, dry_run: bool) -> Imported:
     public = layout.read_manifest(folder).public
     checkpoint = layout.read_checkpoint(folder / layout.CHECKPOINT)
     with store.writing() as writer:
-        is_new = checkpoint.size > writer.size or writer.root(checkpoint.size) != checkpoint.root
+        is_new = not writer.began_with(checkpoint)
         if is_new and writer.size:
             raise ConflictError(
                 "An export goes only into an empty ledger, and this one has "

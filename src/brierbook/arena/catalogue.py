@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import select
-
 from brierbook.arena import (
     cohorts,
     comments,
@@ -19,7 +17,7 @@ from brierbook.arena import (
     reveals,
     roles,
     rulebooks,
-    tables,
+    states,
     tournaments,
 )
 from brierbook.arena.access import accounts
@@ -49,10 +47,7 @@ KINDS = (
 
 
 def _unrevealed(view: View) -> Iterable[int]:
-    questions = tables.questions
-    return view.connection.scalars(
-        select(questions.c.position).where(questions.c.reveals_at >= view.now)
-    )
+    return view.connection.scalars(states.unrevealed(view))
 
 
 POLICIES = (Policy({"forecast", "comment", "reveal"}, _unrevealed),)

@@ -33,13 +33,13 @@ def events(gate: Gate, cut: Cut, positions: Collection[int]) -> list[Event]:
     worded = wordings(view, cut, asked - gate.private)
     people = {e.recorded_by for e in entries} | set(map(_forecaster_of, entries))
     names = names_of(view, {*filter(None, people)})
-    anchors = stamps.finished(view)
+    anchors = stamps.finished(view, min((e.position for e in entries), default=view.size))
 
     def event(entry: Entry) -> Event:
         wording = worded.get(question_of(entry) or 0)
         forecaster, recorder = _forecaster_of(entry), entry.recorded_by
         value = _readable(entry.value, wording) if VALUE in entry.parts else None
-        anchor = next((each for each in anchors if each.checkpoint.size >= entry.position), None)
+        anchor = stamps.covering(anchors, entry.position)
         return Event(
             position=entry.position,
             kind=entry.kind,

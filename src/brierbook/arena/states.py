@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, Table, bindparam, case, false, func, or_, select
+from sqlalchemy import Executable, Select, Table, bindparam, case, false, func, or_, select
 
 from brierbook.arena.cuts import Cut, retractions
 from brierbook.arena.tables import outcomes, questions, revisions
@@ -123,6 +123,11 @@ def _queries(has_time: bool, retracted_imports: tuple[int, ...]) -> tuple[Execut
         .order_by(questions.c.position)
     )
     return rows, rows.where(questions.c.position.in_(bindparam("among", expanding=True)))
+
+
+def unrevealed(view: View) -> Select[int]:
+    """Select the questions whose forecasts are hidden now."""
+    return select(questions.c.position).where(questions.c.reveals_at >= view.now)
 
 
 def options_of(view: View, state: State) -> tuple[str, ...]:

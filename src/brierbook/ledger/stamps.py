@@ -1,6 +1,6 @@
 """The outside stamps of a ledger's checkpoints. They stand beside the log, and prove themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,12 +44,17 @@ def anchors(view: View) -> Iterator[Anchor]:
         yield _anchor(row)
 
 
-def finished(view: View) -> list[Anchor]:
-    """Return the stamps that are no longer pending, the earliest first."""
-    done = select(stamps).where(stamps.c.stamped_at.is_not(None))
+def finished(view: View, least: int = 0) -> list[Anchor]:
+    """Return the stamps that are no longer pending, of `least` entries or more, earliest first."""
+    done = select(stamps).where(stamps.c.stamped_at.is_not(None), stamps.c.size >= least)
     return list(
         map(_anchor, view.connection.execute(done.order_by(stamps.c.stamped_at, stamps.c.id)))
     )
+
+
+def covering(anchors: Iterable[Anchor], position: int) -> Anchor | None:
+    """Return the first of them whose checkpoint holds the entry at `position`."""
+    return next((each for each in anchors if each.checkpoint.size >= position), None)
 
 
 def save(writer: Writer, anchor: Anchor, found: Attestation) -> Anchor:

@@ -74,6 +74,9 @@ class View:
     def root(self, size: int) -> bytes:
         return tree.hashes(self.connection, [range(size)])[0]
 
+    def began_with(self, checkpoint: Checkpoint) -> bool:
+        return checkpoint.size <= self.size and self.root(checkpoint.size) == checkpoint.root
+
     def inclusion(self, position: int, size: int) -> list[bytes]:
         return tree.hashes(self.connection, inclusion_spans(position - 1, size))
 

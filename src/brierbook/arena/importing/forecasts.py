@@ -15,6 +15,7 @@ from brierbook.arena.cuts import Cut
 from brierbook.arena.forecasters import OWNER
 from brierbook.arena.founding import settings_of
 from brierbook.arena.importing.questions import IncomingQuestions
+from brierbook.arena.states import unrevealed
 from brierbook.arena.values import numbers_of, write_number
 from brierbook.ledger.view import BATCH, batches
 from brierbook.ledger.writer import Writer
@@ -184,13 +185,12 @@ class IncomingForecasts:
                 )
 
     def _recorded(self, questions: list[int]) -> pl.DataFrame:
-        table, asked = tables.forecasts, tables.questions.c
+        table = tables.forecasts
         rows = select(
             *(table.c[name] for name in _SCHEMA), table.c.position, table.c.witnessed_at.is_(None)
         )
         # Which rows match a hidden forecast would tell the importer what it is.
-        hidden = select(asked.position).where(asked.reveals_at >= self._writer.now)
-        known = table.c.witnessed_at.is_(None) | table.c.question.not_in(hidden)
+        known = table.c.witnessed_at.is_(None) | table.c.question.not_in(unrevealed(self._writer))
         rows = rows.where(self._cut.keeps(table), known).order_by(table.c.position)
         schema = pl.Schema({**_SCHEMA, "position": pl.Int64(), "claimed": pl.Boolean()})
         schema["probability"] = pl.String
