@@ -36,6 +36,14 @@ def paged(visit: Visit, fetch: Callable[[int, int], Sequence[_T]], size: int = P
     return Paged(items[:size], number, len(items) > size)
 
 
+def page_of(visit: Visit, items: Sequence[_T], size: int = PAGE) -> Paged[_T]:
+    return paged(visit, lambda most, skip: items[skip : skip + most], size)
+
+
+def domain_choices(visit: Visit) -> dict[str, str]:
+    return {"": "Any domain"} | {name: name for name in readouts.domains(visit)}
+
+
 @dataclass(frozen=True, slots=True)
 class Card:
     question: Question

@@ -6,6 +6,7 @@ that they may not see. A page asks for one only after its own visitor's gate has
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 import polars as pl
 
@@ -91,7 +92,8 @@ def tournament_league(
     def compute() -> tuple[League, bool]:
         gate, request = audience_of(view, at), request_of(visit)
         final = finals.look_up(view, cut, finals.of_tournament(at))
-        if final and board == "tournament" and round_ is None:
+        pays = board == "tournament" and round_ is None
+        if final and pays:
             job, holds = (
                 ledger_jobs.final_job(gate, cut, final, request),
                 not finals.amendments(gate, cut, final),
@@ -99,7 +101,6 @@ def tournament_league(
             return leagues.league(job, "tournament", medals=holds), holds
         scope = tournaments.scope_of(view, cut, tournament, round_)
         found = _league(gate, visit, board, request, scope, tournament.terms.rulebook)
-        pays = board == "tournament" and round_ is None
         return found if pays else leagues.without_prizes(found), False
 
     key = ("tournament", at, board, round_, epochs.of_tournaments(view))
@@ -130,7 +131,7 @@ def awards(visit: Visit, person: int) -> list[Award]:
         rulebook = rulebooks.in_force(view, visit.cut)
         year = leagues.last_finished_year(view.now, rulebook, zone)
         grace = int(rulebook.periods.grace_days + 1) * DAY
-        closed_by = deadline(moment(0).date().replace(year, 12, 31), zone) + grace
+        closed_by = deadline(date(year, 12, 31), zone) + grace
         scope = own.scope(visit.people) if own else Scope()
         return visit.site.boards.get(
             ("medals", who.population, epochs.of_medals(view, closed_by)),

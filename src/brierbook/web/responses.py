@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from brierbook.arena.access import tokens
 from brierbook.errors import BrierbookError, NotFoundError, TooOftenError
 from brierbook.reports import documents
 from brierbook.reports.grids import Grid
@@ -29,7 +30,7 @@ STATUSES = {
 }
 """By an error's code. Any other is a 400."""
 _TITLES = {403: "You cannot do that", 404: "Not found", 429: "Slow down", 503: "Try again soon"}
-_LIVES = {"session": 30 * 86_400, "said": 60, "signing-in": 600}
+_LIVES = {"session": tokens.DAYS["session"] * 86_400, "said": 60, "signing-in": 600}
 _FORMATS = dict.fromkeys(["html", "json", "csv", "svg"])
 
 

@@ -26,7 +26,7 @@ def admin(visit: Visit) -> Reply:
         for account in accounts.everyone(visit.view)
         if wanted in (person := visit.people[account.forecaster]).name.casefold()
     ]
-    shown = listings.paged(visit, lambda most, skip: members[skip : skip + most], 100)
+    shown = listings.page_of(visit, members, 100)
     records = [
         {
             "name": p.name,

@@ -44,7 +44,7 @@ def boards(visit: Visit) -> Reply:
         "cohort": {"": "Each population"} | {key: group.name for key, group in groups.items()},
         "period": {"": "Any period"}
         | {p: p for p in sorted({*periods, *[str(period)] * bool(period)}, reverse=True)},
-        "domain": {"": "Any domain"} | {name: name for name in readouts.domains(visit)},
+        "domain": listings.domain_choices(visit),
         "window": readouts.WINDOWS,
         "times": readouts.TIMES,
     }

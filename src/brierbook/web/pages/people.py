@@ -19,7 +19,7 @@ def people(visit: Visit) -> Reply:
     wanted = visit.query.get("q", "").casefold()
     found = [person for person in visit.people.values() if wanted in person.name.casefold()]
     found.sort(key=lambda person: person.name.casefold())
-    shown = listings.paged(visit, lambda most, skip: found[skip : skip + most], 120)
+    shown = listings.page_of(visit, found, 120)
     return Page("people.html", "Forecasters", {"shown": shown}, {"people": found})
 
 
@@ -34,9 +34,9 @@ def record(visit: Visit, person: int) -> Reply:
         "grid": card_grids.scorecard(card, found.rulebook) if card and card.brier else None,
         "awards": awards,
         "vouching": listings.events(visit, roles.verifications(visit.view, person))[:1],
-        "rows": listings.paged(visit, lambda most, skip: found.rows[skip : skip + most]),
+        "rows": listings.page_of(visit, found.rows),
         "filters": {
-            "domain": {"": "Any domain"} | {name: name for name in readouts.domains(visit)},
+            "domain": listings.domain_choices(visit),
             "window": readouts.WINDOWS,
             "times": readouts.TIMES,
         },

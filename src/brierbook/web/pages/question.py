@@ -44,7 +44,6 @@ def question_page(visit: Visit, question: int) -> Reply:
             view, question, me if hidden else None, most=most, skip=skip
         ),
     )
-    own = listings.events(visit, forecasts.on(view, question, me, most=listings.PAGE))
     said = listings.events(visit, made.items)
     past = listings.events(visit, history.positions_about(gate, visit.cut, question, _SHOWN_APART))
     waiting = set(proposals.pending(gate, question=question))
@@ -82,7 +81,7 @@ def question_page(visit: Visit, question: int) -> Reply:
         "tournaments": tournaments.visible(
             gate, visit.cut, tournaments.of_question(view, question)
         ),
-        "own": own,
+        "has_forecast": bool(forecasts.on(view, question, me, most=1)),
         "made": made,
         "made_events": said,
         "past": past,

@@ -4,7 +4,7 @@ from typing import Any
 
 from brierbook.arena import search
 from brierbook.arena.search import Filter
-from brierbook.web import listings, readouts
+from brierbook.web import listings
 from brierbook.web.access import Access
 from brierbook.web.phrases import TYPES
 from brierbook.web.replies import Page, Reply
@@ -46,7 +46,7 @@ def questions(visit: Visit) -> Reply:
     cards = listings.cards(visit, found.items)
     filters = {
         "status": _STAGES,
-        "domain": {"": "Any domain"} | {name: name for name in readouts.domains(visit)},
+        "domain": listings.domain_choices(visit),
         "type": _TYPES,
         "mine": _MINE | _OWN if visit.person else _MINE,
         "order": _ORDERS,

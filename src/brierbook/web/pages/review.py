@@ -15,7 +15,7 @@ routes = Routes()
 @routes.get("/review", Access.REVIEWER)
 def queue(visit: Visit) -> Reply:
     waiting = proposals.pending(visit.gate)
-    shown = listings.paged(visit, lambda most, skip: waiting[skip : skip + most])
+    shown = listings.page_of(visit, waiting)
     events = listings.events(visit, shown.items)[::-1]
     about = listings.questions_of(visit, events)
     batches = proposals.by_import(visit.gate)

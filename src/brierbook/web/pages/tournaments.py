@@ -19,9 +19,7 @@ _PROJECTED, _REFRESH = 10, "30"
 @routes.get("/tournaments", Access.READER)
 def tournament_list(visit: Visit) -> Reply:
     view, cut = visit.view, visit.cut
-    shown = listings.paged(
-        visit, lambda most, skip: tournaments.visible(visit.gate, cut)[skip : skip + most]
-    )
+    shown = listings.page_of(visit, tournaments.visible(visit.gate, cut))
     records = [
         {
             "position": each.position,
