@@ -21,7 +21,7 @@ class Download:
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, Lock()
         self._folder: TemporaryDirectory[str] | None = None
-        self._wording: Hashable = None
+        self._erasures: Hashable = None
         self._size, self._good_until = -1, 0.0
 
     def open(self) -> BinaryIO:
@@ -30,11 +30,11 @@ class Download:
             raise TooOftenError("downloads at once", 60)
         try:
             with self._store.reading() as view:
-                wording, size = epochs.of_erasures(view), view.size
+                erasures, size = epochs.of_erasures(view), view.size
             stale = size != self._size or time.monotonic() > self._good_until + 3600
-            if not self._folder or wording != self._wording or (stale and self._is_rested):
+            if not self._folder or erasures != self._erasures or (stale and self._is_rested):
                 self._make()
-                self._wording, self._size = wording, size
+                self._erasures, self._size = erasures, size
             assert self._folder
             return (Path(self._folder.name) / "export.zip").open("rb")
         finally:

@@ -127,9 +127,8 @@ def place(
     )
     team = _as_spelt(team, members(writer, cut, tournament.position))
     draft = membership(tournament.position, forecaster, team, is_in=is_in)
-    why = _reason(
-        reason, "Results are in, so" if begun else None if is_in else "To take somebody out,"
-    )
+    occasion = None if is_in else "To take somebody out,"
+    why = _reason(reason, "Results are in, so" if begun else occasion)
     writer.add(replace(draft, texts={**(draft.texts or {}), "reason": why}))
 
 
@@ -241,7 +240,7 @@ def amendments(view: View, tournament: int) -> dict[int, list[str]]:
             "imported forecasts count": terms.counts_claimed,
             "proxy forecasts count": terms.counts_proxy,
         }
-        return by_field(terms.rulebook) | counts | {"name": terms.name, "version": None}
+        return by_field(terms.rulebook) | counts | {"name": terms.name}
 
     pairs = pairwise(map(fields, entries))
     return {

@@ -1,6 +1,6 @@
 """A table of written figures, shared by the terminal, notebooks and the report."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
@@ -20,7 +20,6 @@ class Column:
     """It may be dropped where there is no room."""
     of: Literal["person"] | None = None
     """A site sets each person's population beside their name."""
-    links: Sequence[str | None] = ()
 
 
 @dataclass(frozen=True, slots=True)
