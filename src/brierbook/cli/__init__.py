@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from brierbook.cli import browsing, keeping, printing, proving, recording, scoring, sharing
+from brierbook.cli.claims import claims
 from brierbook.cli.groups import spread
 from brierbook.errors import BrierbookError
 
@@ -57,6 +58,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(spread(_command))
+app.add_typer(claims, name="claims", rich_help_panel="Score")
 app.add_typer(sharing.user, name="user", rich_help_panel="Share")
 
 
