@@ -86,6 +86,16 @@ class ServiceError(BrierbookError):
     code = "service_failed"
 
 
+class BadReplyError(ServiceError):
+    """A language model could be reached, but gave no usable reply to one prompt."""
+
+
+class OverBudgetError(ServiceError):
+    """One more call to a language model would pass the limit on calls or on tokens."""
+
+    code = "over_budget"
+
+
 class NotFoundError(BrierbookError):
     """There is no such ledger, or it has no such question, forecaster or entry."""
 
