@@ -3,25 +3,19 @@
 import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any
 
 from brierbook.errors import RulebookError, UsageError
+from brierbook.rules.checking import checked, from_file, marked_if_edited, overlaid
 from brierbook.rules.rulebook import Missing, Rulebook
 from brierbook.rules.writing import as_toml
 
 BUILT_IN = ("default", "forecastbench")
-_MOST_BYTES = 1 << 20
-_PLAIN_TYPES = {
-    bool: "true or false",
-    int: "a whole number",
-    float: "a number",
-    str: "text in quotes",
-}
 
 
 def default_text(name: str = "default") -> str:
@@ -37,31 +31,11 @@ def load_rulebook(path: str | PathLike[str] | None) -> Rulebook:
     """Return the rulebook in a file, or a built-in one. Fields left out keep their defaults."""
     if path is None:
         return default_rulebook()
-    if not isinstance(path, str | PathLike):
-        raise RulebookError("A rulebook is given as the path of a TOML file.")
     if isinstance(path, str) and path in BUILT_IN and not Path(path).is_file():
         return default_rulebook(path)
-    try:
-        with Path(path).open("rb") as file:
-            raw = file.read(_MOST_BYTES + 1)
-        if len(raw) > _MOST_BYTES:
-            raise RulebookError("it is larger than 1 MiB")
-        changes = tomllib.loads(raw.decode("utf-8-sig"))
-        if "version" not in changes:
-            raise RulebookError('it needs a version for results to name, such as version = "1"')
-        rulebook = _rulebook({"name": Path(path).stem, **changes})
-    except OSError as error:
-        raise RulebookError(f"Cannot read the rulebook {path}: {error.strerror}.") from error
-    except (ValueError, RecursionError) as error:
-        raise RulebookError(f"The rulebook {path} is not valid TOML: {error}.") from error
-    except RulebookError as error:
-        raise RulebookError(f"Cannot use the rulebook {path}: {error}.") from None
-
-    default = default_rulebook(rulebook.name if rulebook.name in BUILT_IN else "default")
-    if (rulebook.name, rulebook.version) == (default.name, default.version) and rulebook != default:
-        # A changed copy must not pass for the published rules.
-        return replace(rulebook, version=f"{rulebook.version}+edited")
-    return rulebook
+    rulebook = from_file(path, _rulebook)
+    published = default_rulebook(rulebook.name if rulebook.name in BUILT_IN else "default")
+    return marked_if_edited(rulebook, published)
 
 
 def read_rulebook(text: str) -> Rulebook:
@@ -91,7 +65,7 @@ def amended(rulebook: Rulebook, changes: Mapping[str, Any]) -> Rulebook:
     for name, value in changes.items():
         section, dot, field = name.partition(".")
         value = list(value) if isinstance(value, tuple) else value
-        fields = _overlaid(fields, {section: {field: value} if dot else value})
+        fields = overlaid(fields, {section: {field: value} if dot else value})
     try:
         return _rulebook(fields)
     except RulebookError as error:
@@ -111,44 +85,5 @@ def with_missing(rulebook: Rulebook, policy: Missing | None, limit: float | None
 
 
 def _rulebook(changes: dict[str, Any]) -> Rulebook:
-    rulebook: Rulebook = _checked(_overlaid(tomllib.loads(default_text()), changes), Rulebook, "")
+    rulebook: Rulebook = checked(overlaid(tomllib.loads(default_text()), changes), Rulebook, "")
     return rulebook
-
-
-def _overlaid(base: Any, changes: Any) -> Any:
-    if isinstance(base, dict) and isinstance(changes, dict):
-        return base | {key: _overlaid(base.get(key), value) for key, value in changes.items()}
-    return changes
-
-
-def _checked(value: Any, kind: Any, field: str) -> Any:
-    """Convert a TOML value to the annotated type `kind`, or say what it should have been."""
-
-    def require(holds: bool, be: str) -> None:
-        if not holds:
-            raise RulebookError(f"{field} must be {be}, and is {value!r:.60}")
-
-    origin, arguments = get_origin(kind), get_args(kind)
-    if origin is Annotated:
-        converted = _checked(value, arguments[0], field)
-        for must in arguments[1:]:
-            require(must.holds(converted), must.be)
-        return converted
-    if origin is Literal:
-        require(value in arguments, "one of " + ", ".join(map(repr, arguments)))
-        return value
-    if origin is tuple:
-        require(isinstance(value, list) and bool(value), "a list with at least one item")
-        return tuple(_checked(item, arguments[0], f"each of {field}") for item in value)
-    if is_dataclass(kind):
-        require(isinstance(value, dict), f"a section, written [{field}]")
-        return _section(value, kind, f"{field}." if field else "")
-    require(type(value) is kind or (kind is float and type(value) is int), _PLAIN_TYPES[kind])
-    return value
-
-
-def _section(values: dict[str, Any], kind: Any, prefix: str) -> Any:
-    fields = get_type_hints(kind, include_extras=True)
-    if unknown := sorted(values.keys() - fields.keys()):
-        raise RulebookError(f"{prefix}{unknown[0]} is not a field; there are {', '.join(fields)}")
-    return kind(**{key: _checked(values[key], fields[key], prefix + key) for key in fields})
