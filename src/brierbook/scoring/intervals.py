@@ -1,11 +1,14 @@
 """Intervals on means and shares."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
 from brierbook.model.columns import Floats, Ints
 from brierbook.model.figures import Estimate
+from brierbook.rules.claims.rulebook import Bootstrap
 from brierbook.rules.rulebook import IntervalRules, Rulebook
 from brierbook.scoring.runs import BLOCK_ROWS, Runs, ratio
 
@@ -64,14 +67,17 @@ def mean_with_t_interval(values: Floats, rulebook: Rulebook) -> Estimate:
 
 def bootstrap_interval(scores: Floats, rules: IntervalRules) -> tuple[float, float]:
     """Bound a mean by the percentile bootstrap, drawing from one seeded mulberry32 stream."""
-    n, means = len(scores), []
+    means = [scores[picks].mean(axis=1) for picks in resamples(len(scores), rules)]
+    low, high = np.quantile(np.concatenate(means), [rules.tail, 1 - rules.tail])
+    return float(low), float(high)
+
+
+def resamples(n: int, rules: IntervalRules | Bootstrap) -> Iterator[Ints]:
+    """Yield batches of resamples, each a row of n places below n, from the stream's start."""
     batch = max(1, BLOCK_ROWS // n)
     for first in range(0, rules.resamples, batch):
         draws = mulberry32(rules.seed, first * n, min(first + batch, rules.resamples) * n)
-        picks = (draws.astype(np.uint64) * np.uint64(n)) >> np.uint64(32)
-        means.append(scores[picks].reshape(-1, n).mean(axis=1))
-    low, high = np.quantile(np.concatenate(means), [rules.tail, 1 - rules.tail])
-    return float(low), float(high)
+        yield ((draws.astype(np.int64) * n) >> 32).reshape(-1, n)
 
 
 def mulberry32(seed: int, start: int, stop: int) -> NDArray[np.uint32]:

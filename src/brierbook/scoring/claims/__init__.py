@@ -1,0 +1,1 @@
+"""The scores of public claims. `ClaimScorer` is the way in."""
