@@ -21,6 +21,8 @@ from brierbook.arena import (
     tournaments,
 )
 from brierbook.arena.access import accounts
+from brierbook.arena.claims import blinds, codings, events, findings, speakers, statements
+from brierbook.arena.claims import rulebooks as claim_rulebooks
 from brierbook.gate.gate import Gate, Policy, Viewer
 from brierbook.ledger.erasure import ERASURE
 from brierbook.ledger.view import View
@@ -28,9 +30,13 @@ from brierbook.ledger.view import View
 KINDS = (
     ERASURE,
     *accounts.KINDS,
+    *claim_rulebooks.KINDS,
+    *codings.KINDS,
     *cohorts.KINDS,
     *comments.KINDS,
+    *events.KINDS,
     *finals.KINDS,
+    *findings.KINDS,
     *forecasters.KINDS,
     *forecasts.KINDS,
     *founding.KINDS,
@@ -42,6 +48,8 @@ KINDS = (
     *reveals.KINDS,
     *roles.KINDS,
     *rulebooks.KINDS,
+    *speakers.KINDS,
+    *statements.KINDS,
     *tournaments.KINDS,
 )
 
@@ -50,7 +58,7 @@ def _unrevealed(view: View) -> Iterable[int]:
     return view.connection.scalars(states.unrevealed(view))
 
 
-POLICIES = (Policy({"forecast", "comment", "reveal"}, _unrevealed),)
+POLICIES = (Policy({"forecast", "comment", "reveal"}, _unrevealed), blinds.POLICY)
 
 
 def gate_for(view: View, viewer: Viewer) -> Gate:

@@ -6,6 +6,7 @@ from sqlalchemy import Table, func, select
 
 from brierbook.arena import tables
 from brierbook.arena.agenda import agenda
+from brierbook.arena.claims.tables import facts
 from brierbook.arena.comments import votes
 from brierbook.arena.cuts import retractions
 from brierbook.arena.forecasters import people, renamings
@@ -49,6 +50,11 @@ def of_medals(view: View, closed_by: int) -> Hashable:
         tables.outcomes.c.question.in_(old)
     )
     return closed_by, view.connection.scalar(decided), _last(view, *_WORDING, tables.imports)
+
+
+def of_claims(view: View) -> Hashable:
+    """The scores of claims depend on the day as well."""
+    return _last(view, facts, tables.releases, erasures, retractions, renamings)
 
 
 def of_erasures(view: View) -> Hashable:

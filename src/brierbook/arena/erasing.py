@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from brierbook.arena import forecasters, roles
 from brierbook.arena.access import accounts
+from brierbook.arena.claims.tables import later_versions
 from brierbook.arena.tables import revisions
 from brierbook.arena.wording import checked_text, slug_of
 from brierbook.errors import UsageError
@@ -25,6 +26,7 @@ def erase(writer: Writer, target: int, fields: Collection[str], reason: str | No
     )
     revised = select(revisions.c.position).where(revisions.c.question == target)
     later = [*writer.connection.scalars(revised), *forecasters.naming_entries(writer, target)[1:]]
+    later += later_versions(writer, entry)
     holders = [entry, *writer.entries(later), *_same_name(writer, entry)]
     there = sorted({field for holder in holders for field in holder.texts})
     if not there:

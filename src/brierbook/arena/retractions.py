@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import delete, exists, or_, select, union, update
 
 from brierbook.arena import agenda, roles
+from brierbook.arena.claims.tables import coded_since, has_findings
 from brierbook.arena.cuts import Cut, retractions
 from brierbook.arena.founding import settings_of
 from brierbook.arena.outcomes import insist_on_approval
@@ -29,6 +30,8 @@ def retract(writer: Writer, target: int, reason: str | None) -> Draft:
 def draft(view: View, target: int, reason: str | None) -> Draft:
     if target in Cut.of(view).retracted:
         raise ConflictError(f"Import {target:,} is retracted already.")
+    if coded_since(view, target):
+        raise ConflictError("Its statements are being coded, so it stays. Decline the wrong ones.")
     value, texts = (
         {"kept": sorted(_in_use(view, target))},
         {"reason": checked_text("reason", reason)},
@@ -40,7 +43,9 @@ def takes_outcomes(view: View, target: int) -> bool:
     """Tell whether retracting would undo an outcome, which in a shared ledger takes two people."""
     own = select(questions.c.position).where(questions.c.batch == target)
     touched = (outcomes.c.batch == target) | outcomes.c.question.in_(own)
-    return bool(view.connection.scalar(select(exists().where(touched))))
+    return bool(view.connection.scalar(select(exists().where(touched)))) or has_findings(
+        view, target
+    )
 
 
 def _in_use(view: View, target: int) -> set[int]:
@@ -62,6 +67,7 @@ def _project_retractions(writer: Writer, entries: Sequence[Entry]) -> None:
         target, kept = entry.ids["target"], set(entry.value["kept"])
         # A public export may withhold some forecasts, so it can show only that none was dropped.
         insist(_in_use(writer, target) <= kept, entry, "it drops forecasts from elsewhere")
+        insist(not coded_since(writer, target), entry, "it drops statements that were coded")
         if settings_of(writer).shared and takes_outcomes(writer, target):
             insist_on_approval(writer, [entry])
         approved = update(proposals).where(proposals.c.position == entry.ids.get("proposal", 0))

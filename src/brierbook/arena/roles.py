@@ -24,9 +24,13 @@ def allows(roles: Collection[str], role: Role) -> bool:
     return role in roles or "admin" in roles
 
 
-def has(view: View, who: int | None, role: Role) -> bool:
+def held(view: View, who: int | None) -> list[str]:
     roles = view.connection.scalar(select(people.c.roles).where(people.c.position == who))
-    return allows((roles or "").split(), role)
+    return str(roles or "").split()
+
+
+def has(view: View, who: int | None, role: Role) -> bool:
+    return allows(held(view, who), role)
 
 
 def require(writer: Writer, role: Role) -> None:

@@ -45,17 +45,17 @@ def adopt(writer: Writer, rulebook: Rulebook, *, reason: str) -> int:
     used = {(entry.value["name"], entry.value["version"]) for entry in adopted(writer)}
     default = default_rulebook()
     if name == default.name and (rulebook != default or (name, version) in used):
-        name, version = "house", _bumped(version)  # It must not pass for the published rules.
+        name, version = "house", bumped(version)  # It must not pass for the published rules.
     while (name, version) in used:
-        version = _bumped(version)
+        version = bumped(version)
     rulebook = replace(rulebook, name=name, version=version)
     return writer.add(draft(rulebook, checked_name("reason", reason)))
 
 
-def _bumped(version: str) -> str:
+def bumped(version: str) -> str:
     """Return the next version.
 
-    >>> [_bumped(version) for version in ("1.0.0", "1.9.3", "7", "spring")]
+    >>> [bumped(version) for version in ("1.0.0", "1.9.3", "7", "spring")]
     ['1.1.0', '1.10.0', '8', 'spring-2']
     """
     if found := re.fullmatch(r"([0-9]+)\.([0-9]+)\.[0-9]+", version):

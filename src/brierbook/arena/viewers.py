@@ -1,11 +1,13 @@
 """What each person is let see."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from sqlalchemy import select
 
 from brierbook.arena import roles
 from brierbook.arena.catalogue import gate_for
+from brierbook.arena.claims import blinds
 from brierbook.arena.forecasters import OWNER
 from brierbook.arena.founding import settings_of
 from brierbook.arena.tables import questions
@@ -19,11 +21,13 @@ def gate_of(view: View, person: int | None) -> Gate:
     """No role shows a hidden forecast. Only the owner of a personal ledger sees them."""
     if person is None:
         return gate_for(view, PUBLIC)
-    if person == OWNER or roles.has(view, person, "admin"):
+    held = roles.held(view, person)
+    viewer = Viewer(person, blind_to=blinds.blind_to(view, person, held))
+    if person == OWNER or "admin" in held:
         alone = not settings_of(view).shared
-        return gate_for(view, Viewer(person, sees_private=True, sees_hidden=alone))
+        return gate_for(view, replace(viewer, sees_private=True, sees_hidden=alone))
     theirs = of_member(view, person) | organised_by(view, person)
-    return gate_for(view, Viewer(person, admitted=_private_among(view, theirs, person)))
+    return gate_for(view, replace(viewer, admitted=_private_among(view, theirs, person)))
 
 
 def audience_of(view: View, tournament: int) -> Gate:

@@ -13,7 +13,7 @@ from brierbook.proofs.entries import Entry
 
 PRIVATE_TEXT = "private."
 """A text whose field begins so is private, whatever the rest of its entry is."""
-SUBJECTS = ("question", "tournament")
+SUBJECTS = ("question", "tournament", "statement")
 """The ids that say what an entry is about. No other id can make it private or hidden."""
 
 
@@ -25,6 +25,8 @@ class Viewer:
     sees_hidden: bool = False
     admitted: frozenset[int] = frozenset()
     """The private entries that they may see all the same."""
+    blind_to: frozenset[str] = frozenset()
+    """The kinds that their present work must not be swayed by."""
 
 
 PUBLIC = Viewer()
@@ -74,6 +76,8 @@ class Gate:
             return "private"
         if entry.position in self.private or not self.private.isdisjoint(ids):
             return "private"
+        if entry.kind in self.viewer.blind_to:
+            return "hidden"
         is_own = entry.ids.get("forecaster", 0) == self.viewer.forecaster
         return None if is_own or self.hidden(entry.kind).isdisjoint(ids) else "hidden"
 

@@ -36,4 +36,4 @@ def _project(writer: Writer, entries: Sequence[Entry]) -> None:
             writer.connection.execute(delete(table).where(own))
 
 
-ERASURE = Kind("erasure", _project, {"target", "question", "tournament"})
+ERASURE = Kind("erasure", _project, {"target", "question", "tournament", "statement"})

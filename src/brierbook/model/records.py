@@ -9,7 +9,7 @@ from brierbook.model.intake import Note, RowCounts, Understood
 
 QuestionType: TypeAlias = Literal["binary", "choice", "numeric", "discrete", "date"]
 Status: TypeAlias = Literal["upcoming", "open", "overdue", "resolved", "annulled"]
-Role: TypeAlias = Literal["author", "reviewer", "admin"]
+Role: TypeAlias = Literal["author", "reviewer", "coder", "resolver", "admin"]
 AccountKind: TypeAlias = Literal["human", "external_agent", "house_agent", "unstated"]
 Population: TypeAlias = Literal[AccountKind, "verified_expert"]
 Withheld: TypeAlias = Literal["hidden", "private"]
@@ -84,7 +84,7 @@ class Person:
     name: str
     population: Population
     roles: tuple[Role, ...]
-    """Besides forecasting. An admin has the other two as well."""
+    """Besides forecasting. An admin can do what the others can."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""Public claims on the ledger: who said what, how it was coded, and what happened."""
