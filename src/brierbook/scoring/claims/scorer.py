@@ -45,6 +45,13 @@ class ClaimScorer:
         tables = (self.book.people, self.items, self._rejections)
         return pl.concat([table["person"] for table in tables]).unique().sort().to_list()
 
+    @property
+    def said_after_the_event(self) -> pl.DataFrame:
+        """The items whose outcome may have been known. They are scored, but should be reviewed."""
+        days = self.book.outcomes.select("event", "happened_on")
+        items = self.items.join(days, on="event", maintain_order="left")
+        return items.filter(col("happened_on") < col("said_on"))
+
     def cards(self, default: IntervalRules) -> list[ClaimCard]:
         """Return everyone's card, in an order that says no more than the ranking rule allows."""
         rulebook, claims, clusters = self.rulebook, self.claims, self.clusters

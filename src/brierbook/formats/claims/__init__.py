@@ -1,0 +1,1 @@
+"""Tables of public claims and of their outcomes, to a `ClaimBook`."""

@@ -1,0 +1,1 @@
+"""The scores of public claims, as text, JSON, CSV and charts."""
