@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from brierbook.errors import BrierbookError
 
 if TYPE_CHECKING:
+    from brierbook.api.claims.files import score_claims
     from brierbook.api.files import cdf, compare, score
     from brierbook.api.ledger import Ledger
     from brierbook.api.proving import verify
@@ -33,6 +34,7 @@ __all__ = [
     "cdf",
     "compare",
     "score",
+    "score_claims",
     "verify",
 ]
 
@@ -41,6 +43,7 @@ _HOMES = {
     "cdf": "api.files",
     "compare": "api.files",
     "score": "api.files",
+    "score_claims": "api.claims.files",
     "Ledger": "api.ledger",
     "verify": "api.proving",
     "Event": "model.records",

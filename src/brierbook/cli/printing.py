@@ -12,13 +12,14 @@ from brierbook.errors import BrierbookError
 from brierbook.reports.escaping import printable
 
 if TYPE_CHECKING:
+    from brierbook.reports.claims.results import ClaimScores
     from brierbook.reports.results import Comparison, Scores
     from brierbook.reports.sheets import Sheet
 
 _SKIPPED_SHOWN = 20
 
 
-def result(found: "Scores | Comparison | Sheet", output: FormatName) -> None:
+def result(found: "Scores | Comparison | ClaimScores | Sheet", output: FormatName) -> None:
     from rich.console import Console
 
     from brierbook.reports import documents, sentences

@@ -10,7 +10,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 
 from brierbook.model.claim_figures import ClaimCard, Kappa, Pair, ReferenceRow
 from brierbook.model.claims import ClaimBook
-from brierbook.model.intake import Note
+from brierbook.model.intake import Note, RowCounts
 from brierbook.model.lookup import find
 from brierbook.reports import documents, terminal
 from brierbook.reports.claims import frames, grids, person_grids, sentences
@@ -45,7 +45,7 @@ class ClaimScores:
     details: pl.DataFrame | None = field(compare=False)
     """If asked for: a row for each claim."""
     _scorer: ClaimScorer = field(compare=False)
-    rows: ClassVar[None] = None
+    rows: ClassVar[RowCounts | None] = None
     """No row is ever skipped: a table with a bad one is refused."""
 
     @classmethod

@@ -1,0 +1,1 @@
+"""What a door calls for public claims."""
