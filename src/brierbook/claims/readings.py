@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 from typing import Literal, TypeAlias
 
 from brierbook.model.provenance import Provenance
@@ -17,6 +16,9 @@ class Words:
     text: str
     start: int
     end: int
+
+    def overlaps(self, other: "Words") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +45,8 @@ class Threshold:
     """The values that make a claim about a number true. An end that is `None` is unbounded."""
 
     rule: Literal["Q2", "Q3", "Q4"]
-    low: Decimal | None
-    high: Decimal | None
+    low: float | None
+    high: float | None
     strict: bool
     """Whether the ends themselves fall outside."""
     change: bool
@@ -70,6 +72,7 @@ class Reading:
     denial_words: Words | None
     deadline_words: Words | None
     condition_words: Words | None
+    threshold: Threshold | None = None
     reasons: tuple[Suggestion, ...] = ()
     questions: tuple[Question, ...] = ()
     parts: tuple["Reading", ...] = ()

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import typer
 
-from brierbook.cli.claims import scoring
+from brierbook.cli.claims import coding, scoring
 from brierbook.cli.groups import spread
 
 claims = typer.Typer(no_args_is_help=True, help="Score what public figures said would happen.")
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
+    "Code": [coding.code],
     "Score": [scoring.score, scoring.rules],
 }
 for _panel, _commands in _PANELS.items():
