@@ -8,6 +8,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from brierbook.api import demo_claims
 from brierbook.api.member import Member
 from brierbook.arena import forecasters, founding, roles, tournaments
 from brierbook.arena.access import accounts, preferences
@@ -85,6 +86,9 @@ class _Play:
             tournament = first if number <= _SEASON else second if number % 4 else None
             self._plan(number, tournament, blind=tournament == second)
         self._at(self._end - timedelta(100), partial(self._editor.freeze_tournament, first))
+        desk = (self._cast[_STYLES[place]].claims for place in (1, 2, 3))
+        for when, step in demo_claims.steps(self._start, *desk):
+            self._at(when, step)
         for when, step in sorted(self._steps, key=lambda pair: pair[0]):
             self._now = when
             step()
@@ -101,8 +105,10 @@ class _Play:
                     accounts.open_for(writer, who)
             roles.grant(writer, ids[0], ["author"])
             roles.grant(writer, ids[5], ["reviewer"])
+            for who, role in zip(ids[1:4], ("coder", "coder", "resolver"), strict=True):
+                roles.grant(writer, who, [role])
             roles.verify_expert(writer, ids[1], expert=True, reason="Synthetic, like the rest.")
-            notice = "A demonstration. Every forecaster, question and outcome here is synthetic."
+            notice = "A demonstration. Every person, question, claim and outcome is synthetic."
             preferences.save(writer, preferences.Preferences(notice=notice, public=True))
         return ids
 

@@ -12,6 +12,9 @@ from brierbook.archive import layout
 from brierbook.arena import finals, rulebooks
 from brierbook.arena.answers import list_of, range_of
 from brierbook.arena.books import Extract, extract
+from brierbook.arena.claims import reading
+from brierbook.arena.claims import rulebooks as claim_rulebooks
+from brierbook.arena.claims import tables as claims
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import settings_of
 from brierbook.arena.history import shown_close
@@ -20,8 +23,10 @@ from brierbook.arena.values import Mark, outcome_in_words, write_number
 from brierbook.arena.wording import Wording
 from brierbook.gate.gate import Gate
 from brierbook.model.columns import Labels
-from brierbook.model.instants import SECOND, write_instant
+from brierbook.model.instants import SECOND, moment, write_instant
 from brierbook.model.time_columns import write_instants
+from brierbook.reports.claims.dossiers import scores_of
+from brierbook.reports.claims.results import ClaimScores
 from brierbook.reports.escaping import inert
 from brierbook.reports.job import Request
 from brierbook.reports.ledger_jobs import final_job, job_of
@@ -54,14 +59,18 @@ def readings_of(gate: Gate) -> Readings:
         final.name: _figures(final_job(gate, cut, final, request).scores(boards=final.boards))
         for final in boards
     }
+    if claims.any_kept(view):
+        dossier, today = reading.read(gate, cut), moment(view.now, request.zone).date()
+        scores["claims"] = _figures(scores_of(dossier, dossier.rulebook, today))
+    adopted = [*rulebooks.adopted(view), *claim_rulebooks.adopted(view)]
     return Readings(
         scores,
         {layout.QUESTIONS: _questions(found), layout.FORECASTS: _forecasts(found)},
-        {f"{entry.position}.toml": entry.value["toml"] for entry in rulebooks.adopted(view)},
+        {f"{entry.position}.toml": entry.value["toml"] for entry in adopted},
     )
 
 
-def _figures(scores: Scores) -> dict[str, Any]:
+def _figures(scores: Scores | ClaimScores) -> dict[str, Any]:
     # The notes are left out, since their wording may change when no figure does.
     return {name: item for name, item in scores.to_dict().items() if name != "notes"}
 

@@ -1,19 +1,14 @@
 """The commands that make a ledger, fill it, copy it and look after it."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
 import brierbook
 from brierbook.cli import opening, printing
 from brierbook.cli import options as flags
-from brierbook.errors import NotFoundError, UsageError
+from brierbook.errors import UsageError
 from brierbook.model.records import AccountKind, Saved
-
-if TYPE_CHECKING:
-    from brierbook.api.ledger import Ledger
 
 
 def init(
@@ -60,11 +55,7 @@ def import_(
     """Add what is new in some tables, or make a ledger from an export."""
     from brierbook.reports import archive_sheets
 
-    ledger = (
-        _for_dry_run(context, timezone)
-        if dry_run
-        else opening.ledger(context, timezone, create=True)
-    )
+    ledger = opening.to_fill(context, timezone, dry_run=dry_run)
     with printing.progress() as stage:
         keywords: dict[str, Any] = reading.keywords() | {"progress": stage}
         keywords |= {"population": population, "tournament": tournament}
@@ -185,12 +176,3 @@ def _copy(context: Context, target: str, advice: str, output: flags.FormatName) 
         stage("Copying")
         saved = opening.ledger(context).copy_to(target)
     printing.result(archive_sheets.copied(saved, advice), output)
-
-
-def _for_dry_run(context: Context, timezone: str | None) -> "Ledger":
-    """Open the ledger or, where there is none yet, one that will not outlast the command."""
-    try:
-        return context.with_resource(brierbook.Ledger(context.obj, create=False, timezone=timezone))
-    except NotFoundError:
-        folder = Path(context.with_resource(TemporaryDirectory()))
-        return context.with_resource(brierbook.Ledger(folder / "ledger.db", timezone=timezone))

@@ -97,7 +97,8 @@ def add(
     context: Context,
     name: Name,
     role: Annotated[
-        list[str] | None, Option("--role", metavar="ROLE", help="author, reviewer or admin.")
+        list[str] | None,
+        Option("--role", metavar="ROLE", help="author, reviewer, coder, resolver or admin."),
     ] = None,
     url: Url = None,
     output: flags.Format = "table",

@@ -51,6 +51,19 @@ class Coverage:
     """Of the sample, how many the coders have finished, and how many of those were forecasts."""
 
 
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    """The figures that make an event about a quantity happen. An end that is `None` is open."""
+
+    rule: Literal["Q2", "Q3", "Q4"]
+    low: float | None
+    high: float | None
+    strict: bool
+    """The ends themselves fall outside."""
+    change: bool
+    """They bound the change in the series, which is negative for a fall."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Terms:
     """One version of an event. An imported event may have nothing but a name."""
@@ -63,6 +76,9 @@ class Terms:
     criterion: str | None
     source: str | None
     readings: str | None
+    threshold: str | None
+    """The words that gave the bounds, if those of the proposition did not."""
+    bounds: Bounds | None
     reason: str | None
     recorded_at: datetime
 
@@ -192,8 +208,7 @@ class Annotation:
 class Statement:
     position: int
     person: str
-    said_on: date | None
-    """Only an imported statement that was not admitted may lack it."""
+    said_on: date
     quote: str | None
     context: str | None
     link: str | None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime, time, tzinfo
 from decimal import Context, Decimal
+from functools import partial
 from typing import Any
 
 from brierbook.model.instants import in_words, instant, moment, read_instant
@@ -21,6 +22,10 @@ _ACTIONS = {
     "dispute": "an annulment, by dispute",
     "retraction": "retracting import {target}",
 }
+_CLAIM_KINDS = (
+    *("speaker", "coverage", "statement", "annotation", "event", "price"),
+    *("coding", "second_coding", "recoding", "finding", "recheck"),
+)
 _REMARKS = ("reasoning", "reason", "evidence", "note", "comment")
 _TIMING = {
     "witnessed": "Witnessed times are from the ledger's own clock.",
@@ -48,6 +53,7 @@ def recorded(event: Event, zone: tzinfo) -> Sheet:
         "reopening": f"Reopened {on}",
         "revision": f"Revised {on}: {said}",
         "rulebook": f"Adopted the rulebook {said}, which rescores everyone",
+        "claims_rulebook": f"Adopted the rulebook {said} for claims",
         "retraction": f"Retracted {said}",
         "proposal": f"Proposed {said}{f' on {on}' if on else ''}, for another reviewer to approve",
     }[event.kind]
@@ -141,6 +147,8 @@ def what(event: Event, zone: tzinfo) -> str:
         "question": lambda: _terms(value, texts, zone),
         "revision": lambda: _terms(value, texts, zone),
         "rulebook": lambda: f"{value['name']} {value['version']}",
+        "claims_rulebook": lambda: f"{value['name']} {value['version']}",
+        **{kind: partial(_of_claims, value, texts) for kind in _CLAIM_KINDS},
         "erasure": lambda: gone([event]),
         "retraction": lambda: f"import {event.target}",
         "listing": lambda: "added to a tournament" if value["in"] else "taken out of a tournament",
@@ -163,6 +171,17 @@ def remarks(event: Event) -> list[str]:
     found = [event.texts[name] for name in _REMARKS if name in event.texts]
     found += ["the approver had forecast it"] * ("approver_forecast" in (event.value or ()))
     return found + [f"{name} erased" for name in event.erased]
+
+
+def _of_claims(value: Mapping[str, Any], texts: Mapping[str, str]) -> str:
+    said = [texts[name] for name in ("person", "event", "title", "quote") if name in texts]
+    said += [
+        value[name]
+        for name in ("type", "state", "reason", "ground", "verdict", "price")
+        if name in value
+    ]
+    said += [count(len(value["items"]), "item")] if "items" in value else []
+    return ", ".join(said)
 
 
 def _terms(value: Mapping[str, Any], texts: Mapping[str, str], zone: tzinfo) -> str:

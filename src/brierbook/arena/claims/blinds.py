@@ -31,7 +31,7 @@ def blind_to(view: View, person: int, roles: Collection[str]) -> frozenset[str]:
 
 
 def waiting_for(view: View, person: int | None) -> Sequence[int]:
-    """Return the statements that lack a coding which a person could give, the oldest first."""
+    """Return, in order, the statements that lack a coding from a person or, for `None`, a model."""
     own = select(facts.c.subject).where(facts.c.kind == "coding", facts.c.worker == person)
     found = select(facts.c.position).join(waiting, waiting.c.position == facts.c.position)
     found = found.where(Cut.of(view).keeps(facts), facts.c.position.not_in(own))

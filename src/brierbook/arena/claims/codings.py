@@ -108,7 +108,7 @@ def _checked(run: Run, entry: Entry) -> tuple[Entry, list[Entry]]:
     insist(has_prompts == ("model" in entry.value), entry, "a model comes with its prompts")
     one_of("reason", entry.value.get("reason"), by_name(run.rulebook.reasons))
     for item in items:
-        _check_item(run, entry, item, day_in(statement.value, "said_on"))
+        _check_item(run, entry, item, date.fromisoformat(statement.value["said_on"]))
         if "import" not in entry.ids and statement.value["coders"]:
             _check_words(run, entry, item, statement)
     if len(_terms(entry)) < len(items) and "import" not in entry.ids:
@@ -120,7 +120,7 @@ def _checked(run: Run, entry: Entry) -> tuple[Entry, list[Entry]]:
     return statement, found[1:]
 
 
-def _check_item(run: Run, entry: Entry, item: dict[str, Any], said_on: date | None) -> None:
+def _check_item(run: Run, entry: Entry, item: dict[str, Any], said_on: date) -> None:
     rulebook, imported = run.rulebook, "import" in entry.ids
     insist(
         item.keys() <= (_FIELDS | _IMPORTED if imported else _FIELDS), entry, "it has odd fields"
@@ -139,8 +139,7 @@ def _check_item(run: Run, entry: Entry, item: dict[str, Any], said_on: date | No
         insist(tag != "prospective", entry, "only the log's times make an item prospective")
     insist("bin" in item or "stated_probability" in item, entry, "an item has no probability")
     insist(all(0 <= float(item.get(n, 0)) <= 1 for n in CHANCES), entry, "it is no probability")
-    insist(said_on, entry, "its statement has no date")
-    if said_on and (deadline := day_in(item, "deadline")) and deadline < said_on:
+    if (deadline := day_in(item, "deadline")) and deadline < said_on:
         with about("deadline"):
             raise UsageError(f"The deadline, {deadline}, is before the statement, {said_on}.")
 

@@ -4,11 +4,12 @@ from brierbook.arena.claims.checks import Run, day_in, kind, one_of
 from brierbook.errors import ConflictError, UsageError, about
 from brierbook.ledger import handles
 from brierbook.ledger.view import View
+from brierbook.ledger.writer import insist
 from brierbook.model.wording import listing, quote
 from brierbook.proofs.entries import Entry
 from brierbook.rules.claims.rulebook import by_name
 
-KEY = "event"
+KEY, QUANTITY = "event", "quantity_threshold"
 _NEEDED = ("proposition", "criterion", "source")
 
 
@@ -36,9 +37,8 @@ def _project_event(run: Run, entry: Entry) -> int | None:
         raise ConflictError(
             "The outcome has been looked up, so the terms are fixed. Register another event."
         )
-    if is_written(run, event) and "reason" not in entry.envelope["commitments"]:
-        with about("reason"):
-            raise UsageError("A new version of an event needs a reason.")
+    has_reason = "reason" in entry.envelope["commitments"]
+    insist(has_reason or not is_written(run, event), entry, "it gives no reason")
     return event
 
 
@@ -51,6 +51,8 @@ def _check_terms(run: Run, entry: Entry) -> None:
                 "If none fits, decline its statement as OUT_OF_AREA."
             )
     one_of("template", entry.value.get("template", ""), by_name(run.rulebook.templates))
+    is_quantity = entry.value["template"] == QUANTITY
+    insist(is_quantity == ("bounds" in entry.value), entry, "a quantity, and no more, has bounds")
     for field in _NEEDED:
         if field not in entry.envelope["commitments"]:
             with about(field):

@@ -1,6 +1,7 @@
 """What a resolver found of an event, and rechecks, which are the only way to contradict that."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any, get_args
 
 from sqlalchemy import select
@@ -9,11 +10,17 @@ from brierbook.arena import roles
 from brierbook.arena.claims import events
 from brierbook.arena.claims.checks import Run, day_in, kind, one_of, worker_of
 from brierbook.arena.claims.tables import facts, links
+from brierbook.arena.founding import settings_of
 from brierbook.errors import ConflictError, ForbiddenError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import insist
 from brierbook.model.dossiers import FindingState, Ground, Verdict
 from brierbook.proofs.entries import Entry
+
+
+def bars(view: View, who: int | None, event: int) -> bool:
+    """Tell whether somebody may not resolve an event. Whoever works alone must do both jobs."""
+    return _coded(view, who, event) and settings_of(view).shared
 
 
 def is_blind(view: View, resolver: int | None, recorder: int | None, event: int) -> bool:
@@ -78,22 +85,29 @@ def _check_witnessed(run: Run, entry: Entry, event: int) -> None:
     happened_on, through = (run.past_day(entry, n) for n in ("happened_on", "checked_through"))
     insist(through and "happened_by" not in entry.value, entry, "it does not say when it looked")
     if (entry.value["state"] == "occurred") != (happened_on is not None):
-        with about("happened_on"):
+        with about("on"):
             raise UsageError("An event that occurred needs its date, and no other has one.")
+    bounds = run.about(event, "event")[-1].value.get("bounds")
+    if bounds and entry.value["state"] != "unresolvable":
+        follows = _is_within(Decimal(entry.value["figure"]), bounds) == (happened_on is not None)
+        insist(follows, entry, "its state does not follow from its figure")
+
+
+def _is_within(figure: Decimal, bounds: dict[str, Any]) -> bool:
+    low, high = Decimal(bounds.get("low", "-Inf")), Decimal(bounds.get("high", "Inf"))
+    return low < figure < high if "strict" in bounds else low <= figure <= high
 
 
 def _project_recheck(run: Run, entry: Entry) -> int:
     event = run.subject(entry, "event")
     earlier = run.about(event, "finding", "recheck")
-    if "text" not in entry.envelope["commitments"]:
-        with about("text"):
+    if "note" not in entry.envelope["commitments"]:
+        with about("note"):
             raise UsageError("Say why.")
     if "challenge" not in entry.ids:
         one_of("ground", entry.value["ground"], get_args(Ground))
         found = [each.position for each in earlier if each.kind == "finding"]
-        if not found:
-            raise ConflictError("The event has no outcome to challenge.")
-        is_plain = entry.ids.get("finding") == found[-1] and "verdict" not in entry.value
+        is_plain = [entry.ids.get("finding")] == found[-1:] and "verdict" not in entry.value
         insist(is_plain and entry.recorded_by, entry, "it is no challenge to the last finding")
         return event
     run.require(entry, "resolver")
@@ -107,7 +121,7 @@ def _project_recheck(run: Run, entry: Entry) -> int:
 
 
 def _require_no_coder(run: Run, entry: Entry, event: int) -> None:
-    if run.settings.shared and _coded(run.writer, worker_of(entry), event):
+    if bars(run.writer, worker_of(entry), event):
         raise ForbiddenError("You coded a claim on this event, so somebody else must resolve it.")
 
 

@@ -1,7 +1,7 @@
 """All that a viewer may know of a ledger's public claims."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from brierbook.arena.claims import sayings
 from brierbook.arena.claims.blinds import require_sighted
@@ -47,6 +47,13 @@ def as_seen(gate: Gate, cut: Cut) -> Dossier:
         coverage=tuple(_coverage(shelves, statements)),
         corrections=tuple(corrections(gate, cut, shelves, events, statements)),
     )
+
+
+def coverage_at(gate: Gate, at: int, statements: Collection[int]) -> Coverage:
+    """Return one text of the coverage list, given the statements that came from it."""
+    shelves = Shelves(gate, Cut.of(gate.view), statements)
+    found = {each.position: each for each in sayings.statements(shelves, registry(shelves))}
+    return next(each for each in _coverage(shelves, found) if each.position == at)
 
 
 def speakers(shelves: Shelves) -> Iterator[Speaker]:

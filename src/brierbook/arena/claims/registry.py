@@ -1,18 +1,22 @@
 """Read the registry: each event with its versions, findings, rechecks and prices."""
 
+from typing import Any
+
 from brierbook.arena.claims.checks import day_in
 from brierbook.arena.claims.shelves import Shelves
-from brierbook.model.dossiers import Finding, MarketPrice, Recheck, Registered, Terms
+from brierbook.model.dossiers import Bounds, Finding, MarketPrice, Recheck, Registered, Terms
 from brierbook.model.instants import moment
 from brierbook.proofs.entries import Entry
 
+_TERMS = ("proposition", "criterion", "source", "readings", "threshold", "reason")
+
 
 def registry(shelves: Shelves) -> dict[str, Registered]:
-    events = (_event(shelves, entry.position) for entry in shelves.firsts("event"))
+    events = (event_at(shelves, entry.position) for entry in shelves.firsts("event"))
     return {event.key: event for event in events}
 
 
-def _event(shelves: Shelves, at: int) -> Registered:
+def event_at(shelves: Shelves, at: int) -> Registered:
     challenges = (entry for entry in shelves.about(at, "recheck") if "finding" in entry.ids)
     return Registered(
         position=at,
@@ -31,9 +35,15 @@ def _terms(entry: Entry, version: int) -> Terms:
         version=version,
         area=entry.value.get("area"),
         template=entry.value.get("template"),
-        **{n: texts.get(n) for n in ("proposition", "criterion", "source", "readings", "reason")},
+        bounds=_bounds(entry.value["bounds"]) if "bounds" in entry.value else None,
+        **{name: texts.get(name) for name in _TERMS},
         recorded_at=moment(entry.recorded_at),
     )
+
+
+def _bounds(value: dict[str, Any]) -> Bounds:
+    low, high = (float(value[end]) if end in value else None for end in ("low", "high"))
+    return Bounds(value["rule"], low, high, "strict" in value, "change" in value)
 
 
 def _finding(shelves: Shelves, entry: Entry) -> Finding:
@@ -62,11 +72,11 @@ def _recheck(shelves: Shelves, challenge: Entry) -> Recheck:
         finding=challenge.ids["finding"],
         ground=challenge.value["ground"],
         challenger=shelves.worker(challenge) or "",
-        objection=challenge.texts.get("text"),
+        objection=challenge.texts.get("note"),
         recorded_at=moment(challenge.recorded_at),
         verdict=verdict.value["verdict"] if verdict else None,
         checker=shelves.worker(verdict) if verdict else None,
-        note=verdict.texts.get("text") if verdict else None,
+        note=verdict.texts.get("note") if verdict else None,
         applied=verdict is not None
         and verdict.value["verdict"] == "overturned"
         and any("recheck" in e.ids and e.position > verdict.position for e in later),

@@ -32,7 +32,7 @@ def statements(shelves: Shelves, events: Mapping[str, Registered]) -> Iterator[S
 
 
 def _statement(shelves: Shelves, entry: Entry, events: Mapping[str, Registered]) -> Statement:
-    value, texts, said_on = entry.value, entry.texts, day_in(entry.value, "said_on")
+    value, texts, said_on = entry.value, entry.texts, date.fromisoformat(entry.value["said_on"])
     coded = shelves.about(entry.position, *codings.CODINGS)
     if len(first := codings.originals(coded)) < max(value["coders"], 1):
         first = coded = []
@@ -41,7 +41,7 @@ def _statement(shelves: Shelves, entry: Entry, events: Mapping[str, Registered])
     standing = [read[each.position] for each in codings.standing(coded)]
     reason, items = settling.settle(standing, shelves.rulebook) if coded else (None, ())
 
-    def tagged(item: Coded, said_on: date) -> Coded:
+    def tagged(item: Coded) -> Coded:
         event = events[item.event]
         fixed_on = shelves.day(max(coded[-1].recorded_at, instant(event.terms.recorded_at)))
         due = settling.due_on(item, said_on, shelves.rulebook)
@@ -65,10 +65,10 @@ def _statement(shelves: Shelves, entry: Entry, events: Mapping[str, Registered])
         model_labelled=any(coding.model for coding in standing),
         status="not_admitted" if reason else "admitted" if items else "waiting",
         reason=reason,
-        items=tuple(tagged(item, said_on) for item in items if said_on),
+        items=tuple(map(tagged, items)),
         codings=tuple(read.values()),
         maybe_known=any(
-            found.happened_on and said_on and found.happened_on < said_on
+            found.happened_on and found.happened_on < said_on
             for found in findings
             if found.position > reviewed
         ),

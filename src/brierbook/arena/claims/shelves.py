@@ -12,6 +12,7 @@ from brierbook.arena.cuts import Cut
 from brierbook.arena.forecasters import names_of
 from brierbook.arena.founding import settings_of
 from brierbook.gate.gate import Gate
+from brierbook.ledger.view import BATCH
 from brierbook.model.instants import moment
 from brierbook.proofs.entries import VALUE, Entry
 
@@ -20,7 +21,7 @@ _NAMED = ("speaker", "event")
 
 class Shelves:
     def __init__(self, gate: Gate, cut: Cut, statements: Collection[int] | None = None) -> None:
-        """With `statements`, no entry about another statement is read."""
+        """With a few `statements`, no entry about another statement is read."""
         view = gate.view
         self.rulebook, self._zone = in_force(view, cut), settings_of(view).zone
         # Whatever the cut leaves out, other entries may need the name of a speaker or an event.
@@ -28,8 +29,8 @@ class Shelves:
         rows = select(facts.c.position, facts.c.subject, cut.keeps(facts)).where(
             cut.keeps(facts) | (is_name & (facts.c.position <= cut.position))
         )
-        if statements is not None:
-            others = facts.c.kind.in_([*_NAMED, "finding", "recheck", "price"])
+        if statements is not None and len(statements) <= BATCH:
+            others = facts.c.kind.in_([*_NAMED, "finding", "recheck", "price", "coverage"])
             rows = rows.where(others | facts.c.subject.in_(statements))
         found = {at: (subject, kept) for at, subject, kept in view.connection.execute(rows)}
         self.counted = {subject for subject, kept in found.values() if kept}

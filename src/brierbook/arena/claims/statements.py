@@ -33,8 +33,8 @@ def _project_statement(run: Run, entry: Entry) -> None:
     if coders not in (1, 2) and not (coders == 0 and "import" in entry.ids):
         with about("coders"):
             raise UsageError("A statement has one coder or two.")
-    has_words = said_on and "quote" in entry.envelope["commitments"]
-    insist(has_words or not coders, entry, "it lacks its date or its quote")
+    has_words = "quote" in entry.envelope["commitments"] or not coders
+    insist(said_on and has_words, entry, "it lacks its date or its quote")
     run.writer.insert(waiting, [(entry.position, coders)])
 
 
@@ -49,19 +49,19 @@ def _project_annotation(run: Run, entry: Entry) -> int:
         standing = codings.standing(run.about(statement, *codings.CODINGS))
         if not any(each.value.get("reason") == "REPORT" for each in standing):
             raise ConflictError("Only a statement that was coded as a REPORT is confirmed.")
-    needs_text = entry.value.get("verdict") != "clean"
+    needs_text = entry.value.get("verdict") != "clean" and "import" not in entry.ids
     if needs_text and "text" not in entry.envelope["commitments"]:
         with about("text"):
             raise UsageError("The reply is empty." if sort == "reply" else "Say what you found.")
     if entry.value.get("verdict") == "clean":
-        earlier = run.about(statement, "annotation")
-        scans = [each.value["verdict"] for each in earlier if each.value["type"] == "scan"]
-        if scans[-1:] == ["flagged"]:
-            raise ConflictError("A statement that was flagged can only be marked as reviewed.")
+        earlier = run.about(statement, "annotation", "recoding")
+        scans = [each for each in earlier if each.value.get("type", "scan") == "scan"]
+        is_flagged = scans and scans[-1].value.get("verdict") == "flagged"
+        insist(not is_flagged, entry, "it clears a flag without a review")
     return statement
 
 
 KINDS = (
     kind("statement", _project_statement, "speaker", "coverage", "import"),
-    kind("annotation", _project_annotation, "statement"),
+    kind("annotation", _project_annotation, "statement", "import"),
 )

@@ -4,14 +4,32 @@ from collections.abc import Callable
 
 import typer
 
-from brierbook.cli.claims import coding, scoring
+from brierbook.cli.claims import coding, intake, resolving, scoring, working
 from brierbook.cli.groups import spread
 
 claims = typer.Typer(no_args_is_help=True, help="Score what public figures said would happen.")
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Code": [coding.code],
-    "Score": [scoring.score, scoring.rules],
+    "Take in": [intake.add, intake.import_, intake.find, intake.cover, intake.person, intake.reply],
+    "Code": [
+        coding.code,
+        working.queue,
+        working.show,
+        working.event,
+        working.admit,
+        working.decline,
+        working.assist,
+        working.price,
+        working.scan,
+    ],
+    "Resolve": [
+        resolving.due,
+        resolving.resolve,
+        resolving.challenge,
+        resolving.recheck,
+        resolving.confirm,
+    ],
+    "Score": [scoring.score, working.list_, scoring.rules, intake.adopt],
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:

@@ -1,0 +1,112 @@
+"""The methods that keep the registry of events."""
+
+from dataclasses import replace
+from typing import Any
+
+from brierbook.api.claims.intake import checked_key
+from brierbook.api.claims.session import Desk, Name, checked_link
+from brierbook.api.session import When
+from brierbook.arena.claims import events, reading
+from brierbook.arena.claims.checks import in_force, one_of, present, record
+from brierbook.arena.cuts import Cut
+from brierbook.arena.values import write_number
+from brierbook.arena.wording import checked_text
+from brierbook.claims.quantities import read_threshold
+from brierbook.errors import ConflictError, UsageError, about
+from brierbook.model.dossiers import Registered
+from brierbook.model.wording import listing
+from brierbook.proofs.entries import Draft
+from brierbook.rules.claims.rulebook import ClaimRulebook, by_name
+
+_TEXTS = ("proposition", "criterion", "source", "readings")
+
+
+class Registering(Desk):
+    def events(self) -> list[Registered]:
+        """Return the registry as a coder needs it: without any outcome."""
+        with self._store.reading() as view:
+            found = reading.as_seen(self._gate(view), Cut.of(view)).events
+        return list(map(_without_outcome, found.values()))
+
+    def register(
+        self,
+        key: str,
+        proposition: str | None = None,
+        *,
+        area: str | None = None,
+        template: str | None = None,
+        criterion: str | None = None,
+        source: str | None = None,
+        readings: str | None = None,
+        threshold: str | None = None,
+        reason: str | None = None,
+    ) -> Registered:
+        """Write an event from a template or, until its outcome is looked up, a new version of one.
+
+        `criterion` and `source` are by default the template's. `readings` are the choices of
+        meaning made now. `threshold` is the words that bound a quantity, if the proposition's own
+        are unclear.
+        """
+        given = dict(zip(_TEXTS, (proposition, criterion, source, readings), strict=True))
+        with self._working("coder") as writer:
+            rulebook = in_force(writer, Cut.of(writer))
+            is_new = not key.startswith("@") and not events.look_up(writer, key)
+            old = None if is_new else self._registered(writer, key)
+            texts = {name: checked_text(name, text) for name, text in given.items()}
+            if old:
+                if old.terms.template and not reason:
+                    with about("reason"):
+                        raise ConflictError(
+                            f"There is an event {old.key} already. A new version needs a --reason."
+                        )
+                area, template = area or old.terms.area, template or old.terms.template
+                texts |= {name: getattr(old.terms, name) for name in given if given[name] is None}
+            forms = by_name(rulebook.templates)
+            if not (template and area):
+                with about("area" if template else "template"):
+                    raise UsageError(
+                        f"An event needs a --template ({listing(forms, last='or')}) and an --area "
+                        f"({listing(by_name(rulebook.areas), last='or')})."
+                    )
+            one_of("template", template, forms)
+            texts |= {n: texts[n] or getattr(forms[template], n) for n in ("criterion", "source")}
+            value = present(area=area, template=template)
+            if template == events.QUANTITY:
+                kept = old.terms.threshold if old and proposition is None else None
+                texts["threshold"] = checked_text("threshold", threshold) or kept
+                value |= _bounds(texts["threshold"] or texts["proposition"] or "", rulebook)
+                if texts["source"] == forms[events.QUANTITY].source:
+                    with about("source"):
+                        raise UsageError("Name the series that will decide it, as its --source.")
+            texts["reason"] = checked_text("reason", reason)
+            texts[events.KEY] = None if old else checked_key("key", key)
+            ids = present(event=old and old.position)
+            [at] = record(writer, Draft("event", value, ids, texts))
+            return _without_outcome(self._registered(writer, old.position if old else at))
+
+    def price(
+        self, event: Name, price: float, *, on: When, deadline: When, link: str | None = None
+    ) -> Registered:
+        """Record a market's price of an event, on a day and for its question's deadline."""
+        with self._working("coder") as writer:
+            value = present(
+                price=write_number(price),
+                quoted_on=self._day(writer, on, "on"),
+                deadline=self._day(writer, deadline, "deadline", "future"),
+            )
+            ids = {"event": self._event_at(writer, event)}
+            record(writer, Draft("price", value, ids, {"link": checked_link(link)}))
+            return _without_outcome(self._registered(writer, event))
+
+
+def _without_outcome(event: Registered) -> Registered:
+    return replace(event, findings=(), rechecks=())
+
+
+def _bounds(words: str, rulebook: ClaimRulebook) -> dict[str, Any]:
+    with about("threshold"):
+        if not (found := read_threshold(words, rulebook)):
+            raise UsageError('A quantity needs its --threshold, such as "above 4%".')
+    low, high = (None if end is None else write_number(end) for end in (found.low, found.high))
+    bounds = present(rule=found.rule, low=low, high=high, strict=found.strict, change=found.change)
+    return {"bounds": bounds}
