@@ -132,10 +132,19 @@ _COLUMN_TYPES: dict[Any, pl.DataType] = {
     bool | None: pl.Boolean(),
     float: pl.Float64(),
     float | None: pl.Float64(),
-    tuple[str, ...]: pl.List(pl.String),
 }
 
 
 def _frame(row: type, rows: Iterable[tuple[Any, ...]]) -> pl.DataFrame:
-    schema = {name: _COLUMN_TYPES.get(t, pl.String()) for name, t in get_type_hints(row).items()}
-    return pl.DataFrame(list(rows), schema, orient="row")
+    kinds = get_type_hints(row)
+    columns = list(zip(*rows, strict=True)) or [()] * len(kinds)
+    return pl.DataFrame(dict(zip(kinds, map(_column, columns, kinds.values()), strict=True)))
+
+
+def _column(cells: tuple[Any, ...], kind: Any) -> pl.Series:
+    if kind == tuple[str, ...]:
+        # polars is slow to make lists one by one, and few of them differ.
+        places = {own: place for place, own in enumerate(set(cells))}
+        lists = pl.Series(list(map(list, places)), dtype=pl.List(pl.String))
+        return lists.gather(pl.Series([places[own] for own in cells], dtype=pl.UInt32))
+    return pl.Series(cells, dtype=_COLUMN_TYPES.get(kind, pl.String()))

@@ -12,6 +12,8 @@ from brierbook.rules.claims.rulebook import Bootstrap
 from brierbook.rules.rulebook import IntervalRules, Rulebook
 from brierbook.scoring.runs import BLOCK_ROWS, Runs, ratio
 
+_STEP = 0x6D2B79F5
+
 
 def bounded(value: float, low: float, high: float, *, enough: bool = True) -> Estimate:
     """Return a value with its interval, if that is a number and there is `enough` behind it."""
@@ -77,7 +79,9 @@ def resamples(n: int, rules: IntervalRules | Bootstrap) -> Iterator[Ints]:
     batch = max(1, BLOCK_ROWS // n)
     for first in range(0, rules.resamples, batch):
         draws = mulberry32(rules.seed, first * n, min(first + batch, rules.resamples) * n)
-        yield ((draws.astype(np.int64) * n) >> 32).reshape(-1, n)
+        picks = np.multiply(draws, n, dtype=np.int64)
+        picks >>= 32
+        yield picks.reshape(-1, n)
 
 
 def mulberry32(seed: int, start: int, stop: int) -> NDArray[np.uint32]:
@@ -86,8 +90,8 @@ def mulberry32(seed: int, start: int, stop: int) -> NDArray[np.uint32]:
     >>> mulberry32(20260913, 0, 3).tolist()
     [2221926346, 2204766945, 1293472058]
     """
-    state = np.arange(start + 1, stop + 1).astype(np.uint32) * np.uint32(0x6D2B79F5)
-    state += np.uint32(seed)
+    state = np.arange(stop - start, dtype=np.uint32) * np.uint32(_STEP)
+    state += np.uint32((seed + (start + 1) * _STEP) % 2**32)
     mixed = (state ^ (state >> 15)) * (state | 1)
     mixed ^= mixed + (mixed ^ (mixed >> 7)) * (mixed | 61)
     draws: NDArray[np.uint32] = mixed ^ (mixed >> 14)

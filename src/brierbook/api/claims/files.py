@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
 from os import PathLike
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, Unpack, cast
 
 from brierbook.api import arguments
 from brierbook.formats.options import DateOrder, ReadOptions, Scale
@@ -26,7 +26,7 @@ class TableOptions(TypedDict, total=False):
 
 def read_options(options: TableOptions) -> ReadOptions:
     arguments.check_keywords(options, TableOptions)
-    return arguments.read_options({**options}, UTC)
+    return arguments.read_options(cast("arguments.InputOptions", options), UTC)
 
 
 def score_claims(

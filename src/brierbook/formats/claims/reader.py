@@ -9,6 +9,7 @@ from brierbook.formats.claims.cells import Cells
 from brierbook.formats.claims.outcomes import own_outcomes, read_outcomes
 from brierbook.formats.claims.statements import Row, read_rows
 from brierbook.formats.options import ReadOptions
+from brierbook.formats.roles import find_columns
 from brierbook.formats.tables.loading import Data, Loader
 from brierbook.model.claims import ClaimBook, Item, Outcome, Person, Rejection
 from brierbook.model.intake import Note
@@ -42,7 +43,7 @@ def read_intake(data: Data, rulebook: ClaimRulebook, options: ReadOptions) -> In
 
 def read_outcome_table(data: Data, options: ReadOptions) -> tuple[dict[int, Outcome], list[Note]]:
     """Read a table of events and what became of them, by line."""
-    cells = _one(data, headers.OF_OUTCOMES, "state", options)
+    cells = _one(data, headers.OF_OUTCOMES, "state", options, ["event", "area"])
     return read_outcomes(cells), cells.notes
 
 
@@ -50,7 +51,7 @@ def read_claims(
     data: Data, outcomes: Data | None, rulebook: ClaimRulebook, options: ReadOptions
 ) -> tuple[ClaimBook, list[Note]]:
     """Read items with a table of outcomes, or a finished sheet that holds its own."""
-    cells = _statements(data, options)
+    cells = _statements(data, options, [] if outcomes is None else ["area", "happened_on"])
     cells.require("event")
     rows, notes = read_rows(cells, rulebook), cells.notes
     items = {row.line: row.item for row in rows if row.item}
@@ -85,22 +86,31 @@ def read_claims(
     return book, notes + _not_admitted(rows)
 
 
-def _statements(data: Data, options: ReadOptions) -> Cells:
-    cells = _one(data, headers.OF_STATEMENTS, "person", options)
-    for role, name in options.columns.items():
-        if name and role not in cells.roles and role not in headers.OF_OUTCOMES:
-            raise UsageError(f"{cells.name} has no column {quote(name)}.")
-    return cells
+def _statements(data: Data, options: ReadOptions, elsewhere: Sequence[str] = ()) -> Cells:
+    return _one(data, headers.OF_STATEMENTS, "person", options, elsewhere)
 
 
-def _one(data: Data, synonyms: Mapping[str, str], mark: str, options: ReadOptions) -> Cells:
-    """Of a workbook's sheets, take the one that has a column for the role `mark`."""
+def _one(
+    data: Data,
+    synonyms: Mapping[str, str],
+    mark: str,
+    options: ReadOptions,
+    elsewhere: Sequence[str],
+) -> Cells:
+    """Of a workbook's sheets, take the one that has a column for the role `mark`.
+
+    The column that a user named for a role must be there, unless it may be `elsewhere`.
+    """
     tables = Loader(headers.known_names(options.columns), options.sheets).load(data, "the table")
     read = [(table, headers.assign(table, synonyms, options.columns)) for table in tables]
     (table, roles), *others = [pair for pair in read if mark in pair[1]] or read[:1]
     if others:
         names = listing(quote(each.sheet or each.name) for each in (table, *(t for t, _ in others)))
         raise AmbiguousError(f"{names} could each be the table. Give one file, or one --sheet.")
+    for role, name in options.columns.items():
+        meant = name and role in synonyms and role not in elsewhere
+        if meant and find_columns(table, name) != [roles.get(role)]:
+            raise UsageError(f"{table.name} has no column {quote(name)}.")
     cells = Cells(table, roles, options)
     if table.frame.is_empty():
         cells.refuse_faults()

@@ -29,16 +29,19 @@ def intervals(
         alike = np.flatnonzero(sizes == size)
         for records in np.split(alike, range(_RECORDS_AT_ONCE, len(alike), _RECORDS_AT_ONCE)):
             values = columns[:, starts[records, None] + np.arange(size)]
-            sums = [values @ _counts(picks).T for picks in resamples(size, rules)]
+            sums = [_sums(values, picks) for picks in resamples(size, rules)]
             found = statistic(*np.concatenate(sums, axis=-1) / size)
             bounds[:, records] = _percentiles(found, rules.tail)
     return bounds
 
 
-def _counts(picks: Ints) -> Floats:
-    """Count how often each resample, which is a row, picked each place."""
+def _sums(values: Floats, picks: Ints) -> Floats:
+    """Add up the last axis of the values for each resample, which is a row of places in it."""
+    if values.size == picks.shape[1]:  # Counting pays only if several rows share the counts.
+        return np.asarray(values.ravel().take(picks).sum(axis=1))[None, None]
     cells = picks + np.arange(0, picks.size, picks.shape[1])[:, None]
-    return np.bincount(cells.ravel(), minlength=picks.size).reshape(picks.shape).astype(np.float64)
+    counts = np.bincount(cells.ravel(), minlength=picks.size).reshape(picks.shape)
+    return values @ counts.astype(np.float64).T
 
 
 def _percentiles(rows: Floats, tail: float) -> Floats:
