@@ -9,7 +9,16 @@ from typing import Annotated
 
 import typer
 
-from brierbook.cli import browsing, keeping, printing, proving, recording, scoring, sharing
+from brierbook.cli import (
+    browsing,
+    keeping,
+    printing,
+    proving,
+    publishing,
+    recording,
+    scoring,
+    sharing,
+)
 from brierbook.cli.claims import claims
 from brierbook.cli.groups import spread
 from brierbook.errors import BrierbookError
@@ -49,6 +58,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         keeping.retract,
         keeping.export,
         keeping.freeze,
+        publishing.publish,
         keeping.backup,
         keeping.migrate,
         keeping.erase,

@@ -16,3 +16,4 @@ class Site:
         self.throttle = Throttle(settings.writes_a_minute)
         # Apart, so that browsing many questions does not push out a board that took seconds.
         self.boards, self.details, self.beliefs = Cache(100), Cache(200), Cache(20_000)
+        self.casebooks = Cache(2)  # Each holds all of a ledger's public claims.

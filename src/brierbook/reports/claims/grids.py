@@ -50,7 +50,7 @@ def scores(people: Sequence[ClaimCard], rulebook: ClaimRulebook, most: int = BOA
     scored = [card for card in people if card.brier]
     cards, tiers = scored[:most], by_name(rulebook.evidence_tiers)
     columns = [
-        Column("", cells(cards, lambda c: c.name), "name"),
+        Column("name", cells(cards, lambda c: c.name), "name"),
         Column("rank", cells(cards, lambda c: _places(c.rank))),
         Column("events", cells(cards, lambda c: f"{c.n:,}")),
         Column("Brier", cells(cards, lambda c: numerals.value(c.brier))),
@@ -77,7 +77,7 @@ def states(people: Sequence[ClaimCard], most: int = BOARD_ROWS) -> Grid:
     counts["not admitted"] = [sum(card.composition.not_admitted.values()) for card in cards]
     always = list(STATES.values())[:3]
     columns = [
-        Column("", cells(cards, lambda c: c.name), "name"),
+        Column("name", cells(cards, lambda c: c.name), "name"),
         *(
             Column(label, cells(own, "{:,}".format))
             for label, own in counts.items()
@@ -109,10 +109,10 @@ def sensitivity(
     ]
     names = [card.name for card in cards]
     if len(cards) <= 5:
-        columns = [Column("", rules if cards else [], "name"), *map(Column, names, figures)]
+        columns = [Column("rule", rules if cards else [], "name"), *map(Column, names, figures)]
     else:
         across = zip(rules, zip(*figures, strict=True), strict=True)
-        columns = [Column("", names, "name"), *(Column(r, [*c], spare=True) for r, c in across)]
+        columns = [Column("name", names, "name"), *(Column(r, [*c], spare=True) for r, c in across)]
     caption = (
         "The Brier score under other rules, with its events in brackets. Leave one out is the most "
         "that dropping a single event moves it."
@@ -120,10 +120,27 @@ def sensitivity(
     return Grid(columns, "Sensitivity", caption)
 
 
+def in_area(people: Sequence[ClaimCard], area: str, rulebook: ClaimRulebook) -> Grid:
+    rows = {card.name: card.areas[area] for card in people if area in card.areas}
+    caption = (
+        f"Lower is better. A score needs {rulebook.least_clusters} resolved events in the area."
+    )
+    return Grid(briers("name", rows), "Scores", caption)
+
+
+def briers(heading: str, rows: Mapping[str, Measure]) -> list[Column]:
+    return [
+        Column(heading, list(rows), "name"),
+        Column("events", cells(rows.values(), lambda measure: f"{measure.n:,}")),
+        Column("Brier", cells(rows.values(), lambda measure: score(measure.value))),
+        Column("", cells(rows.values(), span), "aside"),
+    ]
+
+
 def references(rows: Mapping[str, ReferenceRow], rulebook: ClaimRulebook) -> Grid:
     shown = {REFERENCES[name]: row for name, row in rows.items() if row.n}
     columns = [
-        Column("", list(shown), "name"),
+        Column("reference", list(shown), "name"),
         Column("events", cells(shown.values(), lambda row: f"{row.n:,}")),
         Column("Brier", cells(shown.values(), lambda row: score(row.value))),
         Column("", cells(shown.values(), span), "aside"),
@@ -154,7 +171,7 @@ def pairs(found: Sequence[Pair], most: int = BOARD_ROWS) -> Grid:
 def agreement(kappas: Mapping[str, Kappa]) -> Grid:
     shown = {_FIELDS.get(name, name): kappa for name, kappa in kappas.items() if kappa.n}
     columns = [
-        Column("", list(shown), "name"),
+        Column("decision", list(shown), "name"),
         Column("pairs", cells(shown.values(), lambda kappa: f"{kappa.n:,}")),
         Column("kappa", cells(shown.values(), lambda kappa: score(kappa.value))),
     ]

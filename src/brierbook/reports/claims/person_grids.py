@@ -1,10 +1,8 @@
 """Tables about one person's claims, for the terminal and their page."""
 
-from collections.abc import Mapping
-
 from brierbook.model.claim_figures import ClaimCard, Measure
 from brierbook.model.wording import count
-from brierbook.reports.claims.grids import REFERENCES, span, variant_labels
+from brierbook.reports.claims.grids import REFERENCES, briers, span, variant_labels
 from brierbook.reports.grids import Column, Grid, cells
 from brierbook.reports.numerals import percent, score
 from brierbook.rules.claims.rulebook import ClaimRulebook, by_name
@@ -34,21 +32,21 @@ def sensitivity(card: ClaimCard, rulebook: ClaimRulebook) -> Grid:
             f" Without affiliated events that is {score(block.leave_one_out)}, and the hit rate is "
             f"{percent(block.hit_rate.value)}."
         )
-    return Grid(_briers("rule", rows if card.brier else {}), "Sensitivity", caption)
+    return Grid(briers("rule", rows if card.brier else {}), "Sensitivity", caption)
 
 
 def areas(card: ClaimCard, rulebook: ClaimRulebook) -> Grid:
     labels = {area.name: area.label for area in rulebook.areas}
     rows = {labels.get(name, name): measure for name, measure in card.areas.items()}
     caption = f"A score needs {rulebook.least_clusters} events in the area."
-    return Grid(_briers("area", rows), "By area", caption)
+    return Grid(briers("area", rows), "By area", caption)
 
 
 def skills(card: ClaimCard, rulebook: ClaimRulebook) -> Grid:
     both = zip(REFERENCES.values(), (card.base_rate, card.market), strict=True)
     rows = {label: skill for label, skill in both if skill.n}
     columns = [
-        Column("", list(rows), "name"),
+        Column("reference", list(rows), "name"),
         Column("events", cells(rows.values(), lambda skill: f"{skill.n:,}")),
         Column("its Brier", cells(rows.values(), lambda skill: score(skill.reference))),
         Column("theirs", cells(rows.values(), lambda skill: score(skill.brier))),
@@ -106,17 +104,8 @@ def composition(card: ClaimCard, rulebook: ClaimRulebook) -> Grid:
         rows["Reports confirmed"] = _share(card.reports, "checked report")
     for name, n in made.not_admitted.items():
         rows[f"Not admitted: {reasons[name].label if name in reasons else name}"] = f"{n:,}"
-    columns = [Column("", list(rows), "name"), Column("", list(rows.values()), "prose")]
+    columns = [Column("measure", list(rows), "name"), Column("value", list(rows.values()), "prose")]
     return Grid(columns, "What the record is made of")
-
-
-def _briers(heading: str, rows: Mapping[str, Measure]) -> list[Column]:
-    return [
-        Column(heading, list(rows), "name"),
-        Column("events", cells(rows.values(), lambda measure: f"{measure.n:,}")),
-        Column("Brier", cells(rows.values(), lambda measure: score(measure.value))),
-        Column("", cells(rows.values(), span), "aside"),
-    ]
 
 
 def _share(measure: Measure, noun: str) -> str:
