@@ -89,7 +89,7 @@ class Composition:
 
     claims: int
     scoreable: Measure
-    """Admitted statements, of the `n` sincere ones. Unknown if nobody's rejections were kept."""
+    """Admitted statements, of the `n` sincere ones. Unknown if none was ever turned away."""
     undated: float | None
     affiliated: float | None
     extreme: float | None

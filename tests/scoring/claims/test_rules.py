@@ -203,7 +203,8 @@ def test_shares_count_statements_and_have_wilsons_interval():
             (n, hits / n, *binomtest(hits, n).proportion_ci(0.95, "wilson"))
         )
     assert card.composition.not_admitted == {"REPORT": 4, "SATIRE": 1, "VAGUE": 1}
-    assert score(items)["P"].composition.scoreable.value is None
+    others = [Rejection("Q", "VAGUE")]
+    assert score(items, rejections=others)["P"].composition.scoreable.value is None
 
 
 def test_kappas_equal_those_of_scikit_learn():

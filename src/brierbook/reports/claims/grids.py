@@ -58,6 +58,9 @@ def scores(people: Sequence[ClaimCard], rulebook: ClaimRulebook, most: int = BOA
         Column("default interval", cells(cards, lambda c: numerals.span(c.default_interval))),
         Column("hit rate", cells(cards, lambda c: percent(c.hit_rate.value))),
         Column("", cells(cards, lambda c: span(c.hit_rate, percent)), "aside", spare=True),
+        Column(
+            "prospective", cells(cards, lambda c: percent(c.composition.prospective)), spare=True
+        ),
         Column("evidence", cells(cards, lambda c: tiers[c.tier].label), "prose"),
         Column("coverage", cells(cards, lambda c: c.coverage or ABSENT), "prose", spare=True),
     ]
@@ -66,6 +69,7 @@ def scores(people: Sequence[ClaimCard], rulebook: ClaimRulebook, most: int = BOA
         "default interval": "It is too narrow on short records, so the interval that Brierbook "
         "gives any other forecaster stands beside it.",
         "hit rate": "Hit rate: how often they were on the right side of 50%.",
+        "prospective": "Prospective: the events on which all was coded before the outcome.",
         "rank": "Rank: the places that the intervals leave open, within a coverage tier.",
     }
     return Grid(filled(columns), key=key, caption=first_of(len(scored), most))

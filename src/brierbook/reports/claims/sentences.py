@@ -68,6 +68,10 @@ def caveats(scorer: ClaimScorer, people: Sequence[ClaimCard]) -> Iterator[Note]:
             f"Review under KNOWN: the event is dated before the statement in "
             f"{count(len(known), 'item')}, {listing(map(quote, known), most=5)}.",
         )
+    yield from unchecked(people)
+
+
+def unchecked(people: Sequence[ClaimCard]) -> Iterator[Note]:
     if unresolved := sum(card.states["unresolved"] for card in people):
         yield Note(
             "unresolved",
@@ -80,7 +84,7 @@ def _ranking(scored: Sequence[ClaimCard]) -> str:
     if len(scored) < 2:
         return ""
     if not any(card.coverage for card in scored):
-        return " Nobody is ranked, since no coverage tiers were given."
+        return " Nobody is ranked, since none of them has a coverage tier."
     if not any(card.rank for card in scored):
         return " Nobody is ranked, since no two in one coverage tier have intervals that lie apart."
     return "".join(

@@ -78,8 +78,8 @@ def _scoreable(
     items: pl.DataFrame, rejections: pl.DataFrame, rulebook: ClaimRulebook
 ) -> dict[str, Measure]:
     """Statements are counted on both sides, so that splitting or merging cannot move the share."""
-    if rejections.is_empty():  # Then only what was admitted was kept, and 100% would mislead.
-        return {}
+    # Where only what was admitted was kept, a share of 100% would mislead.
+    items = items.join(rejections, on="person", how="semi")
     sincere = [reason.name for reason in rulebook.reasons if reason.sincere]
     admitted = items.select(
         "person", "statement", alone=pl.when(col("statement").is_null()).then("item")

@@ -43,7 +43,8 @@ class Choice:
             found = book.said_by.get(speaker.name, ()) if speaker else ()
         if self.event is not None or self.area or self.tag:
             found = (each for each in found if any(map(self._fits, book.lines_of(each))))
-        return [each for each in found if self.q.casefold() in _words(each, book).casefold()]
+        wanted = self.q.casefold()
+        return [each for each in found if not wanted or wanted in _words(each, book).casefold()]
 
     def _fits(self, line: Line) -> bool:
         area = line.event.terms.area

@@ -32,7 +32,7 @@ def overview(book: Casebook, key: None = None) -> Page:
     }
     context = {
         "kinds": by_kind(list(book.statements.values()), book),
-        "notes": disclosures(book.dossier.statements.values()),
+        "notes": [*disclosures(book.dossier.statements.values()), *sentences.unchecked(people)],
         "shared": [
             e for e in _most_predicted(book) if len(book.clusters_on.get(e.position, ())) > 1
         ],
@@ -51,7 +51,7 @@ def person(book: Casebook, key: int) -> Page:
         "speaker": speaker,
         "card": card,
         "summary": sentences.of_person(card, rulebook),
-        "notes": disclosures(said),
+        "notes": [*disclosures(said), *sentences.unchecked([card])],
         "kinds": by_kind(said, book),
         "latest": said[:_LATEST],
         "clusters": sorted(clusters, key=lambda c: (c.brier is None, -(c.brier or 0))),
