@@ -55,7 +55,7 @@ def test_a_reply_is_validated_and_comes_with_its_model_and_prompt():
     told, shown = (message["content"] for message in request["messages"])
     assert answer.value == Verdict(**GOOD)
     assert (record.model, record.prompt, record.instructions) == (MODEL, "verdict", told)
-    assert record.prompt_sha256 == sha256(told.encode()).hexdigest()
+    assert record.prompt_sha256 == sha256(b"Did the bridge open?").hexdigest()
     assert record.evidence_sha256 == sha256(shown.encode()).hexdigest()
     assert (json.loads(record.reply), record.calls, record.tokens) == (GOOD, 1, TOKENS)
     assert evidence(request) == PAGE

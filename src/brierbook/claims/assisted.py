@@ -1,55 +1,38 @@
 """A language model as coder or finder.
 
-It only points: to words that must be in the text, or to sentences by number. The rulebook then
-reads those words, so a model can set no probability and no date of its own.
+It only points: to words that are in the text, or to sentences by number. The rulebook then reads
+those words, so a model can set no probability and no date of its own.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date
-from functools import reduce
-from operator import or_
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from brierbook.claims.anchors import NO_FACTS, Dating, Setting, dated
 from brierbook.claims.coder import coded, prepared, strongest
 from brierbook.claims.finder import Sifted
-from brierbook.claims.passages import Passage, grammar
+from brierbook.claims.passages import Passage
+from brierbook.claims.pointing import Menu, Pointers
 from brierbook.claims.readings import Reading, Suggestion, Words
 from brierbook.claims.sentences import sentences
 from brierbook.claims.strength import Strength, weigh
 from brierbook.formats.texts.documents import Document
-from brierbook.model.wording import quote
-from brierbook.rules.claims.rulebook import ClaimRulebook, by_name
+from brierbook.rules.claims.rulebook import ClaimRulebook
 from brierbook.services.language import LanguageModel, Prompt
 
 _BATCH = 3_000  # Characters. Small servers have a context of 4,096 tokens, and some cut silently.
 _CODING = """\
-You mark up a public statement for a record of predictions. Use nothing that you know of later \
-events. For each prediction in it, copy words from the statement exactly, or give null:
-- event: what is predicted. "A and B" is two predictions, and "A or B" is one.
-- probability: the strongest phrase or number for how likely it is, with any word that negates it.
-- denial: any other word that negates the event.
-- deadline: the words that say by when.
-- condition: the clause that it depends on, from "if" or "unless".
-The lexicon's phrases are: {phrases}.
-Give as reason null, or the code of one of these that rules the statement out:
-{reasons}"""
-
-
-class _Claim(BaseModel):
-    event: str
-    probability: str | None
-    denial: str | None
-    deadline: str | None
-    condition: str | None
-
-
-class _Coding(BaseModel):
-    predictions: list[_Claim] = Field(max_length=6)
-    reason: str | None
+Mark up a public statement for a record of predictions. Use nothing that you know of later events.
+"A and B" is two predictions, and "A or B" is one. For each, give:
+- event, if the schema has it: what is predicted, copied exactly from the statement
+- probability: the words for how likely it is
+- denial: a word that negates it, besides those
+- deadline: the words for when it is due
+- condition: the word that opens a clause on which it depends
+Give null where nothing fits. The reason is null too, unless one of these rules the statement out:
+"""
 
 
 class _Found(BaseModel):
@@ -75,21 +58,20 @@ def read(
 ) -> Reading:
     statement, setting = prepared(text, said_on, rulebook, facts, annual_list)
 
-    def check(coding: _Coding) -> None:
-        if coding.reason is not None and coding.reason not in by_name(rulebook.reasons):
-            raise ValueError(f"{quote(coding.reason)} is not one of the codes")
-        if not (coding.predictions or coding.reason):
-            raise ValueError("it has neither a prediction nor a reason")
-        for claim in coding.predictions:
-            _pointed(statement, claim)
-
-    answer = model.ask(_coding_prompt(rulebook), {"statement": text}, check=check)
-    claims = [_read(statement, claim, setting) for claim in answer.value.predictions]
+    menu = Menu.of(statement, setting)
+    reasons = "\n".join(f"- {each.name}: {each.meaning}" for each in rulebook.reasons)
+    prompt = Prompt("claims_coder", _CODING + reasons, menu.shape(), 200 + len(text) // 2)
+    answer = model.ask(prompt, {"statement": text}, check=menu.pointers)
+    claims = [_read(statement, each, setting) for each in menu.pointers(answer.value)]
     nothing = Strength(), coded(str(statement), Strength(), Dating(), None)
-    reasons = (Suggestion(answer.value.reason, None),) if answer.value.reason else ()
-    reading = replace(strongest(claims or [nothing]), reasons=reasons)
-    parts = tuple(replace(part, label="model-labelled") for part in reading.parts)
-    return replace(reading, parts=parts, label="model-labelled", provenance=answer.provenance)
+    reading = strongest(claims or [nothing])
+    return replace(
+        reading,
+        reasons=(Suggestion(answer.value.reason, None),) if answer.value.reason else (),
+        parts=tuple(replace(part, label="model-labelled") for part in reading.parts),
+        label="model-labelled",
+        provenance=answer.provenance,
+    )
 
 
 def sift(document: Document, model: LanguageModel) -> Sifted:
@@ -111,41 +93,13 @@ def sift(document: Document, model: LanguageModel) -> Sifted:
     return Sifted(document, tuple(candidates), tuple(set_aside), "model-labelled", tuple(records))
 
 
-def _coding_prompt(rulebook: ClaimRulebook) -> Prompt[_Coding]:
-    instructions = _CODING.format(
-        phrases=", ".join(phrase for step in rulebook.bins for phrase in step.phrases),
-        reasons="\n".join(f"- {each.name}: {each.meaning}" for each in rulebook.reasons),
-    )
-    return Prompt("claims_coder", instructions, _Coding)
+def _read(statement: Passage, claim: Pointers, setting: Setting) -> tuple[Strength, Reading]:
+    def at(words: Words | None) -> Passage:
+        return statement.only(words.start, words.end) if words else statement.only(0, 0)
 
-
-def _pointed(statement: Passage, claim: _Claim) -> dict[str, Words]:
-    """Find each of a claim's quotations. Of several places, it is the nearest to the event."""
-    found: dict[str, Words] = {}
-    for role, copied in claim:
-        if role != "event" and not copied:
-            continue
-        plain = " ".join(map(re.escape, Passage.of(copied).text.split()))
-        places = (
-            list(statement.find(grammar(rf"(?:(?<!\w)|(?='|n't)){plain}(?!\w)"))) if plain else []
-        )
-        if not places:
-            raise ValueError(f"the {role} {quote(copied)} is not copied from the statement")
-        event = found.get("event", places[0])
-        found[role] = min(places, key=lambda at: max(0, at.start - event.end, event.start - at.end))
-    return found
-
-
-def _read(statement: Passage, claim: _Claim, setting: Setting) -> tuple[Strength, Reading]:
-    found = _pointed(statement, claim)
-
-    def at(*roles: str) -> Passage:
-        parts = [statement.only(found[r].start, found[r].end) for r in roles if r in found]
-        return reduce(or_, parts, statement.only(0, 0))
-
-    strength = weigh(statement, setting.rulebook, at("probability", "denial"))
-    dating = dated(statement, setting, negative=strength.is_negative, pointed=at("deadline"))
-    return strength, coded(found["event"].text, strength, dating, found.get("condition"))
+    strength = weigh(statement, setting.rulebook, at(claim.probability) | at(claim.denial))
+    dating = dated(statement, setting, negative=strength.is_negative, pointed=at(claim.deadline))
+    return strength, coded(claim.event.text, strength, dating, claim.condition)
 
 
 def _batches(text: str) -> Iterator[list[Words]]:

@@ -1,10 +1,10 @@
 """Take a sentence apart: its condition, its asides, and the claims that it joins."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from brierbook.claims.conjuncts import conjuncts, subjects
 from brierbook.claims.lexicon import phrases
 from brierbook.claims.passages import Passage, grammar
 from brierbook.claims.readings import Words
@@ -18,30 +18,26 @@ _IF = grammar(
 )
 _WHETHER = grammar(r"\b(?:doubt|doubtful|surprised|surprise me|wonder|know|see|sure|ask) $")
 _ASIDE = grammar(
-    r"\b(?:because|although|(?:even )?though|even if|whereas|despite|given that|now that|whether"
-    r"|no matter|who|which|whose|as I (?:said|wrote|predicted))\b"
+    r"\b(?:because|although|(?:even )?though|even if|whereas|despite|given that|now that"
+    r"|whether or not|no matter|who(?! knows)|which|whose|as I (?:said|wrote|predicted))\b"
 )
 # A comma within a date or a number ends nothing.
 _PAUSE = grammar(r"(?:(?<![0-9]),|,(?! ?[0-9]{3})|[;:—]|\s-\s|\bthen\b|[.!?]+(?:\W*$|\s(?-i:I\b)))")
 _JOINT = grammar(r";|(?:,\s*)?\b(?:and|but|while|yet(?=\s+(?:the|it|I)\b))\b")
 _STRETCH = grammar(r"[,;:—()]|\b(?:and|but|so)\b")
 _PAST = grammar(
-    r"\b(?:was|were|had|did|said|wrote|told|began|fell|rose|won(?!')|lost|came|went|took|got)\b|\b[a-z]{2,}[^\We]ed\b"
+    r"\b(?:was|were|had|did|said|wrote|told|began|fell|rose|won(?!')|lost|came|went|took|got"
+    r"|[a-z]{2,}[^\We]ed)\b"
 )
-_PAST_EVENT = grammar(r"\b\w{2,}[^\We]ed (?:back )?(?:in|on) \w+(?: [0-9]+)?")
+_PAST_EVENT = grammar(r"\b\w{2,}[^\We]ed (?:back )?(?:in|on) [a-z]+\b(?! [0-9]{4})")
+# A past tense can also be shorthand, as in “Approved by 2031: 70%”.
+_FORWARD = grammar(r"\b(?:by|within|before|next|this year|[0-9]{4})\b")
+_RULED_OUT = grammar(
+    r"(?:,|\bbut) not (?:in|by|this|next|before|until|[0-9]{4})\b[^,;.]*"
+    r"|\bnot (?:in|by|this|next) [\w\s]{1,20}?,? but\b"
+)
+_SUBJECT = re.compile(r"\b(?:it|he|she|they|we|I|there|the \w+)\s*$")
 _ECHO = grammar(r"(?: (?:it|so|not|be|too|that|indeed|\w+ly))*\W*$")
-_NAME = r"(?:[Tt]he )?[A-Z][\w'-]*(?: [A-Z0-9][\w'-]*)*(?: \([^()]*\))?"
-_NOUNS = r"(?:[Tt]he |[Aa]n? )?[\w'-]+(?: [\w'-]+){0,2}?(?: \([^()]*\))?"
-_VERB = (
-    r"(?:be|become|win|lose|raise|cut|rise|fall|resign|quit|open|close|launch|pass|sign|approve"
-    r"|reject|buy|sell|file|go|get|take|make|leave|announce|reach|hit|miss|beat|ban|lay|shut|stay)"
-)
-_OPENING = re.compile(r"\s*(?:.*(?:[,:]|\b(?:that|think|believe|bet|suspect))\s+)?(?:[Bb]oth\s+)?")
-_TOGETHER = grammar(
-    r"\b(?:between|merge|meet|agree|together|each other|combine|deal|partner|tie|draw|clash|split"
-    r"|marry|divorce|settle|Food and Drug|research and development|mergers and acquisitions"
-    r"|supply and demand|oil and gas|law and order|and (?:Human|Medicaid)|(\w+) and \1)\b"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +53,7 @@ class Clause:
 def clauses(sentence: Passage, rulebook: ClaimRulebook) -> list[Clause]:
     """Return each claim of a sentence. “A and B” is two, and “A or B” is one."""
     marks = _marks(sentence, rulebook)
-    condition = _condition(sentence, marks)
+    condition = next(iter(conditions(sentence, rulebook)), None)
     main = sentence.without(condition.start, condition.end) if condition else sentence
     read = _without_asides(main, [mark for mark in marks if main.holds(mark)])
     marks = [mark for mark in marks if read.holds(mark)]
@@ -70,8 +66,10 @@ def clauses(sentence: Passage, rulebook: ClaimRulebook) -> list[Clause]:
         own = [mark for mark in marks if start <= mark.start < end]
         # A stated probability is that of all that it covers, and cannot be shared out.
         whole = not own or any(stated(read.only(start, end), rulebook))
-        for gap in [(0, 0)] if whole else _others(read.only(start, end), own[-1]):
-            shown, part = (each.only(start, end).without(*gap) for each in (main, read))
+        for gaps in [()] if whole else conjuncts(read.only(start, end), own[-1]):
+            shown, part = main.only(start, end), read.only(start, end)
+            for gap in gaps:
+                shown, part = shown.without(*gap), part.without(*gap)
             closing = read.only(part.end if joined_by_and else read.end, read.end)
             found.append(Clause(shown, part, opening | closing, condition))
     return found
@@ -88,18 +86,18 @@ def _until_pause(sentence: Passage, opener: Words, marks: list[Words]) -> Words:
     pause = _PAUSE.search(sentence.text, opener.end)
     end = pause.start() if pause else sentence.end
     if marks and opener.end <= marks[0].start and marks[-1].start < end:
-        subject = re.search(
-            r"\b(?:it|he|she|they|we|I|there|the \w+)\s*$", sentence.text[: marks[-1].start]
-        )
+        subject = _SUBJECT.search(sentence.text, opener.end, marks[-1].start)
         end = max(opener.end, subject.start() if subject else marks[-1].start)
     return sentence.words(opener.start, end)
 
 
-def _condition(sentence: Passage, marks: list[Words]) -> Words | None:
-    for opener in sentence.find(_IF):
-        if not _WHETHER.search(sentence.before(opener.start)):
-            return _until_pause(sentence, opener, marks)
-    return None
+def conditions(passage: Passage, rulebook: ClaimRulebook) -> list[Words]:
+    marks = _marks(passage, rulebook)
+    return [
+        _until_pause(passage, opener, marks)
+        for opener in passage.find(_IF)
+        if not _WHETHER.search(passage.before(opener.start))
+    ]
 
 
 def _without_asides(sentence: Passage, marks: list[Words]) -> Passage:
@@ -115,9 +113,11 @@ def _without_asides(sentence: Passage, marks: list[Words]) -> Passage:
     for start, end in pairwise(edges):
         foretells = any(start <= mark.start < end for mark in marks)
         goes_on = start > marks[0].start and sentence.before(start).endswith("and")
-        if not (foretells or goes_on) and _PAST.search(sentence.text, start, end):
+        stretch = sentence.text[start:end]
+        if _PAST.search(stretch) and not (foretells or goes_on or _FORWARD.search(stretch)):
             sentence = sentence.without(start, end - (sentence.text[end - 1] in ",;:"))
-    for found in _PAST_EVENT.finditer(sentence.text, 0, marks[0].start):
+    recalled = _PAST_EVENT.finditer(sentence.text, 0, marks[0].start)
+    for found in (*recalled, *_RULED_OUT.finditer(sentence.text, marks[0].end)):
         sentence = sentence.without(*found.span())
     return sentence
 
@@ -126,26 +126,10 @@ def _joints(sentence: Passage, marks: list[Words]) -> list[Words]:
     """Return the conjunctions that have a phrase on each side, unless the second only echoes."""
     found = []
     for one, other in pairwise(marks):
-        joints = list(sentence.only(one.end, other.start).find(_JOINT))
+        listed = subjects(sentence, other)
+        between = sentence.without(*listed) if listed[0] >= one.end else sentence
+        joints = list(between.only(one.end, other.start).find(_JOINT))
         later = [mark for mark in marks if mark.start >= other.start]
         if joints and not any(_ECHO.match(sentence.text, mark.end) for mark in later[-1:]):
             found.append(next((each for each in joints if each.text.lower() != "and"), joints[-1]))
     return found
-
-
-def _others(clause: Passage, verb: Words) -> list[tuple[int, int]]:
-    """For each of the things that a clause lists, return what to leave out to have it alone."""
-    if not _TOGETHER.search(clause.text):
-        for listed in _lists(clause, verb):
-            if listed:
-                return [(listed.end(1), listed.end(2)), (listed.start(1), listed.start(2))]
-    return [(0, 0)]
-
-
-def _lists(clause: Passage, verb: Words) -> Iterator[re.Match[str] | None]:
-    text = clause.text
-    opening = _OPENING.match(text, 0, verb.start)
-    subjects = rf"({_NOUNS})\s+and\s+({_NOUNS})\s*"
-    yield re.compile(subjects).fullmatch(text, opening.end() if opening else 0, verb.start)
-    yield re.compile(rf"\s+(\w.*?),?\s+and\s+({_VERB}\b.*)", re.DOTALL).match(text, verb.end)
-    yield re.compile(rf"\s+\w+\s+(?:both\s+)?({_NAME})\s+and\s+({_NAME})").match(text, verb.end)

@@ -14,8 +14,8 @@ _FURTHEST_YEARS = 100
 _LEAD = grammar(
     r"\b(?P<lead>on or before|no later than|as (?:early|soon) as|ahead of|prior to|by|in|on|at"
     r"|before|until|till|through(?:out)?|during|within|inside(?: of)?|over|for"
-    r"|come(?! (?:this|next))|between|from|after|since|beyond|past|last"
-    r"|than|unlike|versus|vs\.?|compared (?:to|with)) "
+    r"|come(?! (?:this|next))|end|finish|between|from|after|since|beyond|past|last"
+    r"|(?:date|deadline) (?:of|is)|than|unlike|versus|vs\.?|compared (?:to|with)) "
     r"(?:(?:about|around|roughly|just|under|less than|at (?:most|least)|only|the|early|late|mid"
     rf"|(?:end|start|beginning|middle|close) of|{_SEASON}(?: of)?|(?P<fiscal>fiscal|FY))[-\s]+)*$"
 )

@@ -25,17 +25,14 @@ _OTHER_SENSES = {
         ),
         "may": (
             r"\b(?:by|in|until|till|before|of|since|last|next|early|late|come what) |\bthe \d+ ",
-            rf" \d|{_ALREADY}",
+            rf" \d+(?:st|nd|rd|th)?\b|{_ALREADY}",
         ),
         "might": (rf"(?:{_DETERMINER}|\b(?:military|economic|industrial)) ", rf" of\b|{_ALREADY}"),
         "could|couldn't|should|shouldn't": ("", _ALREADY),
         "possible": (r"\b(?:as|best|worst|if|where|made|make|makes) (?:it )?", ""),
         "never": (r"(?:\b(?:has|have|had|was|were|or|than)|'ve) ", r" (?:been|mind|\w+[^e]ed)\b"),
         "cannot|can't|can not": (r"\b(?:I|we|you|one) ", f" (?:{_SPEECH})\\b"),
-        "expected": (
-            r"\b(?:than|as|had|was|were|I|we|they|he|she|nobody|everyone) (?:\w+ly )?",
-            "",
-        ),
+        "expected": (r"\b(?:than|as|had|was|were|I|we|they|he|she|nobody) (?:\w+ly )?", ""),
         "guaranteed": ("", r" (?:income|loans?|by|minimum)\b"),
     }.items()
     for word in words.split("|")
@@ -85,6 +82,8 @@ def advice(passage: Passage) -> list[Words]:
 def _meant(passage: Passage, words: Words) -> bool:
     before, after = passage.before(words.start), passage.after(words.end)
     word = " ".join(passage.text[words.start : words.end].lower().split())
+    if word.endswith(" expected"):
+        return False
     senses = _OTHER_SENSES.get(word)
     if senses and (senses[0].search(before) or senses[1].match(after)):
         return False

@@ -17,6 +17,8 @@ NUMERAL = (
     rf"|(?:{_TENS.replace(' ', '|')})(?:[-\s](?:{'|'.join(_SMALL.split()[1:10])}))?\b"
     rf"|(?:{_SMALL.replace(' ', '|')})\b)"
 )
+# The hyphen of “twenty-four” makes no range.
+THROUGH = r"(?:(?<=[0-9%kmbn]) ?-(?![a-z]) ?| (?:to|or|and) )"
 
 
 def read_numeral(text: str) -> Decimal:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from brierbook.claims.readings import Words
@@ -17,7 +18,7 @@ def grammar(source: str) -> re.Pattern[str]:
     return re.compile(source.replace(" ?", r"\s*").replace(" ", r"\s+"), re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Passage:
     source: str
     text: str
@@ -27,11 +28,11 @@ class Passage:
     def of(cls, source: str) -> Self:
         return cls(source, source.translate(_PLAIN))
 
-    @property
+    @cached_property
     def start(self) -> int:
         return len(self.text) - len(self.text.lstrip())
 
-    @property
+    @cached_property
     def end(self) -> int:
         return len(self.text.rstrip())
 
@@ -54,8 +55,11 @@ class Passage:
         start, end = end - len(piece.lstrip()), start + len(piece.rstrip())
         return Words(self.source[start:end], start, end)
 
+    def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        return pattern.finditer(self.text, self.start, self.end)
+
     def find(self, pattern: re.Pattern[str]) -> Iterator[Words]:
-        return (self.words(*found.span()) for found in pattern.finditer(self.text))
+        return (self.words(*found.span()) for found in self.matches(pattern))
 
     def before(self, place: int) -> str:
         """Return what leads up to a place, with single spaces."""
@@ -70,8 +74,9 @@ class Passage:
     @property
     def is_headline(self) -> bool:
         """Whether capitals are so common that they mark no names."""
-        long = re.findall(r"\b[^\W\d_]{4,}", self.text)
-        return len(long) > 2 and not any(word.islower() for word in long)
+        words = re.findall(r"[^\W\d_][\w']*", self.text)
+        capitals = sum(word[0].isupper() for word in words)
+        return capitals > 3 and not any(word.islower() and len(word) > 3 for word in words)
 
     def __str__(self) -> str:
         kept = (

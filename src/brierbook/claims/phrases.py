@@ -18,6 +18,8 @@ _FORMS = {
     "is coming": rf"{_BE} coming",
     "would not surprise me": rf"would ?{NOT} (?:surprise me|be (?:at all )?surprised)",
     "there is no way": r"(?:there(?: is|'s) )?(?<!\bin\s)no way",
+    "we will": r"we(?: will|'ll)",
+    "we are": r"we(?: are|'re)",
     "it is": r"it(?: is|'s)",
     "i am": r"(?:I(?: am|'m)|we(?: are|'re))",
     "will not": r"(?:\bwill|\bshall|'ll) not(?!\s+only)|shan't",

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from brierbook.claims.numerals import NUMERAL, read_numeral
+from brierbook.claims.numerals import NUMERAL, THROUGH, read_numeral
 from brierbook.claims.passages import Passage, grammar
 from brierbook.claims.readings import Threshold
 from brierbook.claims.stated import stated
@@ -41,7 +41,7 @@ _QUANTITY = grammar(
     r"(?:(?P<to>to )|by |(?P<start>from \S+ to ))?"
     r"|(?P<reach>reach(?:es)?|hits?) )?"
     rf"(?:(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _BOUNDS.items())}) )?"
-    rf"(?:(?:between |from )?{_amount('first')}(?: ?- ?| (?:to|and) ))?{_amount('last')}"
+    rf"(?:(?:between |from )?{_amount('first')}{THROUGH})?{_amount('last')}"
     r"(?:(?P<or_more>\+| or (?:more|higher|above))|(?P<or_less> or (?:less|fewer|lower|below)))?"
     r"(?![\w-]|[.,][0-9])"
 )
@@ -50,7 +50,7 @@ _TIME = grammar(
     r"(?:early |late |mid[-\s])?(?:19|20)[0-9]{2}(?:-[0-9]{2}){0,2}\b(?![.,][0-9])"
     rf"|(?:[0-9]{{1,2}}(?:st|nd|rd|th)? )?(?-i:(?=[A-Z])){MONTH}\b"
     r"(?: [0-9]{1,2}\b)?(?:,? [0-9]{4})?"
-    rf"|(?:in|within|next) (?:{NUMERAL} ?(?:-|to|or) ?)?{NUMERAL} (?:day|week|month|year)s?"
+    rf"|(?:in|within|next) (?:{NUMERAL}{THROUGH})?{NUMERAL} (?:day|week|month|year)s?"
     r"|phase [1-4]|S&P [0-9]+|(?:FTSE|Nasdaq|Nikkei|Russell|Fortune|Stoxx) [0-9]+)"
 )
 _DIRECTION = grammar(rf"\b(?:(?P<up>{_UP})|{_DOWN}|(?P<times>doubles?|triples?|halves?))\b")
@@ -85,7 +85,7 @@ def read_threshold(
     ('Q4', 1600000, 2400000)
     """
     passage = _figures(Passage.of(text), rulebook)
-    found = list(_QUANTITY.finditer(passage.text))
+    found = list(passage.matches(_QUANTITY))
     # A count such as “one” gives way to a figure that is plainly the claim's.
     found = list(filter(_is_plain, found)) or found
     if len(found) > 1:
@@ -99,7 +99,7 @@ def read_threshold(
 def plain_threshold(claim: Passage, rulebook: ClaimRulebook) -> Threshold | None:
     """Return a threshold only where the claim is plainly about one figure."""
     passage = _figures(claim, rulebook)
-    found = list(filter(_is_plain, _QUANTITY.finditer(passage.text)))
+    found = list(filter(_is_plain, passage.matches(_QUANTITY)))
     return _threshold(passage, found[0], rulebook, None) if len(found) == 1 else None
 
 

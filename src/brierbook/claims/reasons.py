@@ -13,6 +13,7 @@ from brierbook.rules.claims.rulebook import ClaimRulebook, by_name
 _UNDERGONE = grammar(
     r" (?:\w+ly |all |never |not |soon )*(?:see|have|be|get|know|look|find|need)\b"
 )
+_RECALLED = grammar(r" (?:that )?(?:\w+ ){1,3}(?:was|were|did|had)\b(?!.*\b(?:will|going to)\b).*")
 _INTERNAL = grammar(
     r"\b(?:lay(?:ing)?[-\s]?offs?|job cuts|redundancies|hire|appoint|fire|closures?"
     r"|shut(?:ting)? down|clos(?:e|ing) (?:its|their)|cut \S+ (?:jobs|staff))\b"
@@ -26,10 +27,16 @@ def suggestions(
     for name, words in _cues(statement, reading, said_on, rulebook):
         if name in by_name(rulebook.reasons):
             found.setdefault(name, words)
-    unsure = any(question.words for question in reading.questions)
-    if not found and reading.probability is None and not unsure and not reading.deadline:
+    if not found and not _looks_ahead(statement, reading):
         found["NOT_FORECAST"] = None
     return tuple(Suggestion(*pair) for pair in found.items())
+
+
+def _looks_ahead(statement: Passage, reading: Reading) -> bool:
+    if reading.deadline or reading.deadline_words or any(each.words for each in reading.questions):
+        return True
+    said = reading.probability_words
+    return said is not None and not _RECALLED.fullmatch(statement.after(said.end))
 
 
 def _cues(

@@ -16,13 +16,18 @@ _MODALS = ("may", "might", "could", "should", "cannot")
 _BESIDE = grammar(rf" (?:(?:{ADVERB}|will|be) )*")
 _NEW_CLAUSE = grammar(r"[,;:—]|\s-\s|\b(?:and|but|so)\b")
 _NEGATION = grammar(
-    r"\b(?:\w+n't|not(?! (?:only|just|least)\b)|never|fails? to|nobody|no[-\s]one|none|nothing"
-    r"|neither|no(?! (?:later|earlier|(?:more|less|fewer|better) than|matter|doubt|question)\b"
-    r"|[,.]))(?![\w-])"
+    r"\b(?:\w+n't|(?<!\bor\s)(?<!\bor\smay\s)not(?! (?:only|just|least)\b)|never|fails? to"
+    r"|nobody|no[-\s]one|none|nothing|neither"
+    r"|no(?![,.]| (?:later|earlier|(?:more|less|fewer|better) than|matter|doubt|question)\b)"
+    r")(?![\w-])"
 )
 # Elsewhere, as in “a firm with no sales”, these deny a detail and not the claim.
 _OF_A_NOUN = grammar(r"no\b|no(?:body|ne|thing)|neither")
 _OPENS_OR_FOLLOWS = grammar(r"(?:^|[,;:\"] ?|\b(?:that|and|but|be|is|are|see|have|get) )$")
+_UNCOMMITTED = grammar(
+    r"\b(?:(?:don't|do not|can't|cannot) (?:know|say|tell)|not sure|unclear|no idea|wonder"
+    r"|(?:I|we) (?:hope|wish)|hopefully|(?:nobody|no one|who) knows|remains to be seen)\b"
+)
 _JUST_BEFORE = grammar(rf"(?:{NOT}|\bno means|\bfar from|\bhardly) (?:(?:{ADVERB}|an?|be) )*$")
 
 
@@ -62,9 +67,12 @@ def weigh(claim: Passage, rulebook: ClaimRulebook, pointed: Passage | None = Non
     if numbers:
         return _numbered(claim, pointed, numbers, found)
 
+    if found and (wary := _UNCOMMITTED.search(claim.text, 0, found[0].words.start)):
+        words = claim.words(*wary.span())
+        if not _NEW_CLAUSE.search(claim.between(words, found[0].words)):
+            return _asking(words, "commits to nothing. Is it a forecast?")
     if weakened := next((each for each in found if _is_weakened(claim, each)), None):
-        asks = f"{quote(weakened.words.text)} is negated without being denied. Which bin fits?"
-        return Strength(questions=(Question("probability", asks, weakened.words),))
+        return _asking(weakened.words, "is negated without being denied. Which bin fits?")
     tenses = [each for each in found if any(_governs(claim, hedge, each) for hedge in found)]
     if not (standing := [each for each in found if each not in tenses]):
         return Strength()
@@ -74,18 +82,25 @@ def weigh(claim: Passage, rulebook: ClaimRulebook, pointed: Passage | None = Non
     return Strength(chosen.bin, None, chosen.words, denial)
 
 
+def negations(passage: Passage) -> list[Words]:
+    return list(passage.find(_NEGATION))
+
+
 def _numbered(
     claim: Passage, pointed: Passage, numbers: list[Stated], found: list[Phrase]
 ) -> Strength:
     number = numbers[0]
     if number.probability > 1 or len({each.probability for each in numbers}) > 1:
         fault = "is above 100%" if number.probability > 1 else "is not the only probability"
-        asks = f"{quote(number.words.text)} {fault}. What is meant?"
-        return Strength(questions=(Question("probability", asks, number.words),))
+        return _asking(number.words, f"{fault}. What is meant?")
     others = [each for each in found if not each.words.overlaps(number.words)]
     tenses = [each for each in others if each.listed in _TENSE]
     denial = _denial(claim, pointed, number.words, others, tenses)
     return Strength(number.bin, None if number.bin else number.probability, number.words, denial)
+
+
+def _asking(words: Words, doubt: str) -> Strength:
+    return Strength(questions=(Question("probability", f"{quote(words.text)} {doubt}", words),))
 
 
 def _boldness(step: Bin) -> float:
@@ -128,7 +143,7 @@ def _denial(
 
     def in_reach(words: Words) -> bool:
         heads = (chosen, *(each.words for each in tenses))
-        return any(not _NEW_CLAUSE.search(claim.between(head, words)) for head in heads)
+        return any(not _NEW_CLAUSE.search(claim.between(head, words).lstrip(":")) for head in heads)
 
     def denies(words: Words) -> bool:
         if _OF_A_NOUN.match(words.text):
@@ -141,7 +156,7 @@ def _denial(
     spent = [each for each in found if each.bin.probability < 0.5 or _NEGATION.search(each.listed)]
     loose = [
         words
-        for words in claim.find(_NEGATION)
+        for words in negations(claim)
         if pointed.holds(words) and denies(words)
         if not any(words.overlaps(each.words) for each in spent)
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TypeAlias
 
-from brierbook.claims.numerals import NUMERAL, read_numeral
+from brierbook.claims.numerals import NUMERAL, THROUGH, read_numeral
 from brierbook.claims.passages import Passage, grammar
 from brierbook.claims.readings import Words
 from brierbook.errors import AmbiguousError
@@ -22,7 +22,7 @@ _DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?(?![0-9%]|[.,:][0-9])"
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4, "final": 4}
 _UNIT = r"(?P<unit>day|week|month|quarter|year|decade)s?"
-_COUNT = rf"(?:{NUMERAL}(?: ?- ?| (?:to|or) ))?(?P<count>{NUMERAL}|half an?|an?)[-\s]"
+_COUNT = rf"(?:{NUMERAL}{THROUGH})?(?P<count>{NUMERAL}|half an?|an?)[-\s]"
 _HALF = r"(?P<half> and a half)?"
 _LENGTHS = {"day": 1, "week": 7, "month": 1, "quarter": 3, "year": 12, "decade": 120}
 
@@ -51,7 +51,7 @@ def nearest_new_year(day: date) -> date:
 
 def _all(passage: Passage, today: date) -> Iterator[Time]:
     for pattern, reader in _SPELLINGS:
-        for found in pattern.finditer(passage.text):
+        for found in passage.matches(pattern):
             words = passage.words(*found.span())
             try:
                 yield Time(words, *reader(found, today))
@@ -135,9 +135,9 @@ _READERS: dict[str, _Reader] = {
     r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}": _as_written("date"),
     rf"(?:{_WEEKDAY},? )?(?:the )?{_DAY} (?:of )?(?P<month>{MONTH})\b{_OF_YEAR}": _date,
     rf"(?:{_WEEKDAY},? )?(?P<month>{MONTH})\.? (?:the )?{_DAY}{_OF_YEAR}": _date,
-    rf"christmas(?: eve| day)?|new year's (?:eve|day)|(?:this |next )?{_WEEKDAY}": _as_written(
-        "date"
-    ),
+    r"christmas(?: eve| day)?|new year's (?:eve|day)": _as_written("date"),
+    rf"(?:this |next )?{_WEEKDAY}": _as_written("date"),
+    r"this time next year": lambda _, today: ("within", Span(today, add_months(today, 12))),
     r"tomorrow|tonight": _as_written("within"),
     rf"(?:this |(?P<next>next ))?(?P<month>{MONTH})\b(?:\.(?= [0-9]))?{_OF_YEAR}": _month,
     rf"Q(?P<number>[1-4]){_OF_YEAR}": _quarter,
@@ -147,8 +147,9 @@ _READERS: dict[str, _Reader] = {
     rf"H(?P<number>[12]){_OF_YEAR}": _half,
     r"(?P<number>[12])H ?(?P<year>(?:20)?[0-9]{2})": _half,
     rf"(?:the )?(?P<number>first|second|latter|back) half{_OF_YEAR}": _half,
-    rf"{_THIS_OR_NEXT} ?{_UNIT}": _period,
+    rf"{_THIS_OR_NEXT} ?{_UNIT}(?<!s)": _period,
     rf"(?:the )?{_UNIT}(?:'s)?(?:[-\s]end| is (?:out|over)| ends)": _period,
+    r"(?<=within\s)the (?P<unit>month|year|decade)": _period,
     r"the new year": lambda _, today: ("year", _span(str(nearest_new_year(today).year), today)),
     r"the (?P<year>2[01][0-9]0)'?s": lambda found, _: _decade(int(found["year"])),
     rf"(?:the year )?(?P<year>{_YEAR})(?:[-/](?P<to>[2-9][0-9])\b)?": _years,

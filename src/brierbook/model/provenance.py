@@ -12,7 +12,7 @@ class Provenance:
     instructions: str
     """All that the model was told, but for the evidence."""
     prompt_sha256: str
-    """Of the instructions alone, so it changes with the prompt and not with the evidence."""
+    """Of the prompt's own words, without the schema, which may be made to fit the evidence."""
     evidence_sha256: str
     reply: str
     """As it was sent."""

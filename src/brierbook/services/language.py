@@ -108,7 +108,7 @@ class LanguageModel:
                 model=completion.model or self.endpoint.model,
                 prompt=prompt.name,
                 instructions=instructions,
-                prompt_sha256=sha256(instructions.encode()).hexdigest(),
+                prompt_sha256=sha256(prompt.instructions.encode()).hexdigest(),
                 evidence_sha256=sha256(shown.encode()).hexdigest(),
                 reply=reply,
                 calls=attempt,

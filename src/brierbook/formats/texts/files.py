@@ -20,6 +20,7 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1\n", re.DOTALL)
 _KEYS = "title|date|published|link|url|source|author"
 _HEADER = re.compile(rf"()((?:(?:{_KEYS}):.*\n)+)", re.IGNORECASE)
 _FIELD = re.compile(rf"^({_KEYS})[ \t]*[:=](.*)", re.IGNORECASE | re.MULTILINE)
+_DATELINE = re.compile(r"(?:(?:Published|Posted)(?: on)?:? )?([0-9-]{10}|[\w,. ]{4,28} [0-9]{4})")
 
 
 def read_file(path: Path, name: str) -> list[Document]:
@@ -57,7 +58,7 @@ def _plain(text: str, source: bytes, name: str, *, markdown: bool) -> Document:
         text = text_of(MarkdownIt().render(text), name)
     # Text that is pasted from a page often has its date or address on a line near the top.
     top = [line.strip() for line in text[:1000].split("\n") if line.strip()][:4]
-    lone_days = [line for line in top if len(line) < 32 and not re.search(r"\w\.$", line)]
+    lone_days = [found[1] for found in map(_DATELINE.fullmatch, top) if found]
     days = [fields.get("date"), fields.get("published"), name, *lone_days]
     links = [*map(fields.get, ("link", "url", "source")), *top]
     return Document(
