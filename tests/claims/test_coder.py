@@ -160,12 +160,12 @@ def test_it_asks_where_it_would_have_to_guess(text, asks):
     assert asks in found.questions[0].asks
 
 
-def test_the_methods_compound_claim_is_two_claims_with_one_deadline():
-    text = "COMP360 and KetaFree (IV Ketamine) will be approved for MDD by FDA."
+def test_a_compound_claim_in_a_list_for_the_year_is_two_claims_with_one_deadline():
+    text = "ACE360 and BeeFree (IV Examplin) will be approved for sale by FDA."
     parts = read(text, date(2026, 1, 1), annual_list=True).parts
     assert [(part.claim, part.probability, part.deadline) for part in parts] == [
-        ("COMP360 will be approved for MDD by FDA.", 0.9, date(2026, 12, 31)),
-        ("KetaFree (IV Ketamine) will be approved for MDD by FDA.", 0.9, date(2026, 12, 31)),
+        ("ACE360 will be approved for sale by FDA.", 0.9, date(2026, 12, 31)),
+        ("BeeFree (IV Examplin) will be approved for sale by FDA.", 0.9, date(2026, 12, 31)),
     ]
 
 

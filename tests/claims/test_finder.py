@@ -59,8 +59,9 @@ def test_sentences_end_where_a_reader_ends_them(marked):
 def test_the_sample_follows_the_stated_rule():
     # The method's own re-read was of 69 in 342.
     lowest = sorted(range(342), key=lambda at: sha256(f"7:{at}".encode()).hexdigest())[:69]
-    assert sample(range(342), seed=7) == sorted(lowest) != sample(range(342), seed=8)
-    assert [len(sample(range(n), seed=7)) for n in (0, 1, 15)] == [0, 1, 3]
+    drawn, other = (sample(range(342), seed=seed, share=0.2) for seed in (7, 8))
+    assert drawn == sorted(lowest) != other
+    assert [len(sample(range(n), seed=7, share=0.2)) for n in (0, 1, 15)] == [0, 1, 3]
     with pytest.raises(UsageError, match="from 0 to 1"):
         sample("abc", seed=7, share=20)
 

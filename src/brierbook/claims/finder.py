@@ -62,7 +62,7 @@ def lists_the_year(document: Document) -> bool:
     return bool(document.published and is_annual_list(document.title, document.published))
 
 
-def sample(set_aside: Sequence[_T], *, seed: int, share: float = 0.2) -> list[_T]:
+def sample(set_aside: Sequence[_T], *, seed: int, share: float) -> list[_T]:
     """Draw the sentences to be read again, and return them in their order.
 
     They are those with the lowest SHA-256 of `SEED:PLACE`, counting places from 0, so anyone can
