@@ -1,7 +1,8 @@
 """Which statements a list shows."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Generic, Self, TypeVar
 
 from brierbook.model.dossiers import Statement
@@ -36,6 +37,10 @@ class Choice:
     tag: str = ""
     q: str = ""
 
+    def by_kind(self, book: Casebook) -> dict[str, list[Statement]]:
+        """Return the statements that fit, under each of the kinds that `show` chooses among."""
+        return _sorted_out(replace(self, show=""), book)
+
     def of_any_kind(self, book: Casebook) -> list[Statement]:
         found: Iterable[Statement] = book.statements.values()
         if self.person is not None:
@@ -68,7 +73,9 @@ class Leaf(Generic[_T]):
         return cls(items[(number - 1) * size : number * size], number, len(items) > number * size)
 
 
-def by_kind(statements: Sequence[Statement], book: Casebook) -> dict[str, list[Statement]]:
+@lru_cache(maxsize=4)  # Or each page of a long list would go through all of it again.
+def _sorted_out(choice: Choice, book: Casebook) -> dict[str, list[Statement]]:
+    statements = choice.of_any_kind(book)
     return {
         kind: [each for each in statements if holds(each, book.lines_of(each))]
         for kind, (_, holds) in KINDS.items()

@@ -12,7 +12,7 @@ from brierbook.reports.claims import figures, frames, grids, person_grids, sente
 from brierbook.reports.claims.casebook import Casebook, area_key
 from brierbook.reports.claims.dossiers import disclosures
 from brierbook.rules.writing import as_toml
-from brierbook.web.claims.choosing import KINDS, Choice, Leaf, by_kind
+from brierbook.web.claims.choosing import KINDS, Choice, Leaf
 from brierbook.web.replies import Page, Records
 
 _T = TypeVar("_T")
@@ -31,7 +31,7 @@ def overview(book: Casebook, key: None = None) -> Page:
         "pairs": grids.pairs(scores.pairs),
     }
     context = {
-        "kinds": by_kind(list(book.statements.values()), book),
+        "kinds": Choice().by_kind(book),
         "notes": [*disclosures(book.dossier.statements.values()), *sentences.unchecked(people)],
         "shared": [
             e for e in _most_predicted(book) if len(book.clusters_on.get(e.position, ())) > 1
@@ -52,7 +52,7 @@ def person(book: Casebook, key: int) -> Page:
         "card": card,
         "summary": sentences.of_person(card, rulebook),
         "notes": [*disclosures(said), *sentences.unchecked([card])],
-        "kinds": by_kind(said, book),
+        "kinds": Choice(person=key).by_kind(book),
         "latest": said[:_LATEST],
         "clusters": sorted(clusters, key=lambda c: (c.brier is None, -(c.brier or 0))),
         "read": read,
@@ -75,7 +75,7 @@ def person(book: Casebook, key: int) -> Page:
 
 def statements(book: Casebook, key: None = None, *, page: int = 1, **query: Any) -> Page:
     choice = Choice(**query)
-    kinds = by_kind(choice.of_any_kind(book), book)
+    kinds = choice.by_kind(book)
     found = kinds[choice.show]
     context = {
         "choice": choice,
