@@ -6,6 +6,7 @@ from itertools import product
 
 from brierbook import Ledger
 from brierbook.web.pages import ROUTES
+from tests.claims_ledgers import fill_claims
 from tests.ledgers import Clock
 from tests.sites import TERMS, serving
 
@@ -90,6 +91,9 @@ def _addresses(site, route):
         "/boards": ["/boards", "/boards?board=peer", "/boards?board=comments"],
         "/compare": ["/compare?a=A&b=B"],
     }
+    for name, keys in site.claims.items():
+        if f"{{{name}" in route:
+            return [re.sub(r"{.*}", str(key), route) for key in keys]
     numbers = {"question": shown["binary", "open"], "person": a.id, "tournament": site.tournament}
     return variants.get(route) or [re.sub(r"{(\w+).*?}", lambda m: str(numbers[m[1]]), route)]
 
@@ -147,4 +151,12 @@ def _fill(site, clock):
     admin.acts.resolve(talked, "no", evidence="Seen")
     taken_out = {"removed": shown["binary", "annulled"], "reason": "It was unclear"}
     assert admin.post(f"/tournaments/{cup}/take-out", taken_out).status == 200
+    editor = fill_claims(site.ledger, clock, days=5).editor
+    editor.challenge("riders", "evidence", note=_LONG_WORD)
+    site.claims = {
+        "speaker": [editor.people()[0].position],
+        "event": [editor.event(key).position for key in ("bridge", "riders", "harbour")],
+        "statement": [each.position for each in editor.statements()],
+        "area": ["society"],
+    }
     site.first_link = site.state.entrance.first_link()  # The earlier one has expired by now.

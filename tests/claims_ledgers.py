@@ -54,8 +54,8 @@ def add(claims, quote=BRIDGE, person=PAT, said_on="2031-03-01", **more):
     return claims.add(person, quote, said_on=said_on, **more).position
 
 
-def fill_claims(ledger, clock):
-    """Record a history with every kind of entry for claims, from March 2031. It takes 30 days."""
+def fill_claims(ledger, clock, days=30):
+    """Record a history with every kind of entry for claims. It must end after 20 March 2031."""
     room = newsroom(ledger)
     editor, first, second, resolver = room.editor, room.first, room.second, room.resolver
     first.person(PAT, coverage="B", affiliations=["The ferry company (synthetic)"])
@@ -83,7 +83,7 @@ def fill_claims(ledger, clock):
         editor.find(PAT, folder)
     first.cover(PAT, "A radio interview", status="missing")
 
-    clock.wait(days=30)
+    clock.wait(days=days)
     first.confirm(report, True, evidence="The mayor did.")
     first.reply(opens, "I meant the footbridge.", link="https://example.org/reply")
     resolver.resolve("bridge", "no", evidence="No notice", link="https://example.org/notices")

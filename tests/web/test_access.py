@@ -7,18 +7,22 @@ import pytest
 from brierbook.web.pages import ROUTES
 from tests.sites import PASSWORD, Client, serving
 
-RANKS = ["visitor", "forecaster", "author", "reviewer", "admin"]
+RANKS = ["visitor", "forecaster", "author", "reviewer", "coder", "resolver", "admin"]
 MEMBERS = RANKS[1:]
 # Written apart from the routes, so that a new one fails here until somebody decides who it is for.
 FOR = {
     r"/(sign-in|forgot|password|join|provider|static|healthz).*": RANKS,
     r"/admin.*|POST /method|/upload/import": ["admin"],
+    r"/desk/rules.*": ["admin"],
+    r"/desk/outcomes.*": ["resolver", "admin"],
+    r"/desk/events/\S+/challenge": MEMBERS,
+    r"/desk.*": ["coder", "admin"],
     r"/review.*": ["reviewer", "admin"],
     r"/predict|/(questions|tournaments)/(new|upload)|.*/revise": ["author", "admin"],
     r"/tournaments/\S+/(manage|grades|terms|link|add|take-out|members|freeze)": ["author", "admin"],
     r"/sign-out|/account.*|/upload.*|POST /(questions|tournaments)/\S+": MEMBERS,
     r"/|/(questions|tournaments|people|receipts).*": None,
-    r"/(boards|compare|cohorts|corrections|method)": None,
+    r"/(boards|compare|cohorts|corrections|method|claims.*)": None,
     r"/proofs.*|/checkpoint|/export.zip|/feed.atom|/due.ics": None,
 }
 
@@ -28,19 +32,21 @@ def allowed(route, public):
     [who, *_] = [
         who for pattern, who in FOR.items() if any(re.fullmatch(pattern, n) for n in names)
     ]
-    return who or (RANKS if public else MEMBERS)
+    kept_out = ["resolver"] if route.path.startswith(("/claims", "/export.zip")) else []
+    return [role for role in who or (RANKS if public else MEMBERS) if role not in kept_out]
 
 
 @pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
 def test_every_route_in_every_role(site, public):
     site.choose(public=public, joining="anyone")
     clients = {"visitor": site.visitor, "admin": site.admin, "forecaster": site.person("F")}
-    clients |= {role: site.person(role, role) for role in ("author", "reviewer")}
+    clients |= {role: site.person(role, role) for role in RANKS[2:-1]}
     tournament = clients["author"].submit("/tournaments/new", name="Cup").number
     question = clients["author"].ask()
     entry = site.admin.acts.forecast(question, 0.5).position
     parts = {"question": question, "tournament": tournament, "person": site.admin.id}
     parts |= {"entry": entry, "comment": entry, "secret": "none", "name": "site.css"}
+    parts |= dict.fromkeys(["statement", "event", "speaker", "area"], entry)
     served = {(m, r.path) for r in site.app.routes for m in r.methods - {"HEAD"}}
     assert served == {(route.method, route.path) for route in ROUTES}
 

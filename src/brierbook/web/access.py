@@ -13,6 +13,8 @@ class Access(Enum):
     MEMBER = "a member"
     AUTHOR = "author"
     REVIEWER = "reviewer"
+    CODER = "coder"
+    RESOLVER = "resolver"
     ADMIN = "admin"
 
     def admits(self, person: Person | None, *, public: bool) -> bool:
@@ -23,4 +25,4 @@ class Access(Enum):
         return self.value not in _ROLES or allows(person.roles, self.value)
 
 
-_ROLES = ("author", "reviewer", "admin")
+_ROLES = ("author", "reviewer", "coder", "resolver", "admin")

@@ -59,6 +59,9 @@ class Form:
                 raise UsageError("Give its number, or paste its address.")
         return int(found[1])
 
+    def has_file(self, name: str) -> bool:
+        return any(isinstance(f, UploadFile) and f.filename for f in self._data.getlist(name))
+
     @contextmanager
     def files(self, name: str) -> Iterator[list[Path]]:
         """Give the uploads as files in a folder of their own, and keep its path out of errors."""

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from brierbook.arena import proposals
+from brierbook.arena.claims.tables import any_kept
 from brierbook.model.wording import count
 from brierbook.reports import entry_sheets, numerals, standings
 from brierbook.reports.escaping import printable
@@ -41,6 +42,7 @@ def page(visit: "Visit", shown: Page, said: str) -> str:
     writers: dict[str, Callable[..., Any]] = {
         "form_at": form_at,
         "waiting": waiting,
+        "has_claims": cache(lambda: any_kept(visit.view)),
         "when": partial(phrases.when, zone=visit.zone),
         "closing": partial(phrases.closing, zone=visit.zone),
         # The dates that a question is about are in the ledger's zone, as they were typed.

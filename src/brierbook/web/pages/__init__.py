@@ -5,7 +5,9 @@ from brierbook.web.pages import (
     admin,
     asking,
     boards,
+    claims,
     cohorts,
+    desk,
     entrance,
     feeds,
     home,
@@ -23,6 +25,7 @@ from brierbook.web.pages import (
 
 _SUBJECTS = (
     *(home, entrance, account, admin, question_list, asking, question, taking_part, review),
-    *(boards, people, cohorts, organising, tournaments, method, proofs, uploads, feeds),
+    *(boards, people, cohorts, organising, tournaments, method, proofs, uploads, feeds, desk),
+    claims,
 )
 ROUTES = [route for subject in _SUBJECTS for route in subject.routes]

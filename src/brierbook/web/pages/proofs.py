@@ -7,6 +7,7 @@ from starlette.responses import PlainTextResponse, StreamingResponse
 
 from brierbook.archive import milestones, receipts
 from brierbook.archive.audit import Trust
+from brierbook.arena.claims.blinds import require_sighted
 from brierbook.arena.founding import keys_of
 from brierbook.errors import about
 from brierbook.web.access import Access
@@ -44,6 +45,7 @@ def verify(visit: Visit) -> Reply:
 @routes.get("/export.zip", Access.READER)
 def export(visit: Visit) -> Reply:
     """Whoever asks, it is the public export. The complete one is only the command's to make."""
+    require_sighted(visit.gate)
     visit.let_go()
     chunks = _chunks(visit.site.download.open())
     return StreamingResponse(chunks, headers=attachment("export.zip"), media_type="application/zip")
