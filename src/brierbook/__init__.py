@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from brierbook.api.files import cdf, compare, score
     from brierbook.api.ledger import Ledger
     from brierbook.api.proving import verify
+    from brierbook.client import Client
     from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
     from brierbook.model.figures import Estimate, Scorecard
     from brierbook.model.records import Event, Question, Verification
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BrierbookError",
+    "Client",
     "Comparison",
     "Estimate",
     "Event",
@@ -41,6 +43,7 @@ _HOMES = {
     "cdf": "api.files",
     "compare": "api.files",
     "score": "api.files",
+    "Client": "client",
     "Ledger": "api.ledger",
     "verify": "api.proving",
     "Event": "model.records",

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import ClassVar
 
 
 class BrierbookError(Exception):
     """The base of every error that Brierbook raises on purpose."""
 
-    code: ClassVar[str] = "error"
+    code: str = "error"
     field: str | None = None
     """The input that is at fault, if it is one."""
 
@@ -86,6 +85,14 @@ class ServiceError(BrierbookError):
     code = "service_failed"
 
 
+class RefusedError(BrierbookError):
+    """A site refused a client's call. The `code` is the one that the site gave."""
+
+    def __init__(self, message: str, status: int, code: str, field: str | None) -> None:
+        super().__init__(message)
+        self.status, self.code, self.field = status, code, field
+
+
 class NotFoundError(BrierbookError):
     """There is no such ledger, or it has no such question, forecaster or entry."""
 
@@ -102,6 +109,18 @@ class ClosedError(BrierbookError):
     """The question takes no forecasts now."""
 
     code = "question_closed"
+
+
+class UnauthorizedError(BrierbookError):
+    """There is no token, or it is unknown, expired or revoked."""
+
+    code = "unauthorized"
+
+
+class ScopeError(BrierbookError):
+    """The token is good, but not for this."""
+
+    code = "missing_scope"
 
 
 class ForbiddenError(BrierbookError):

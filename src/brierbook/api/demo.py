@@ -9,12 +9,13 @@ from random import Random
 from typing import Any
 
 from brierbook.api.member import Member
-from brierbook.arena import forecasters, founding, roles, tournaments
+from brierbook.arena import agents, founding, roles, tournaments
 from brierbook.arena.access import accounts, preferences
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.tournaments import Terms
 from brierbook.ledger.locations import Location, database_at
 from brierbook.ledger.store import Store, real_clock
+from brierbook.model.agents import Makeup
 from brierbook.model.records import AccountKind
 from brierbook.rules.loading import amended, default_rulebook
 
@@ -84,6 +85,8 @@ class _Play:
         for number in range(1, _QUESTIONS + 1):
             tournament = first if number <= _SEASON else second if number % 4 else None
             self._plan(number, tournament, blind=tournament == second)
+        later = Makeup(model="synthetic-2", tools=["dice", "search"], notes="A synthetic upgrade.")
+        self._at(self._end - timedelta(200), partial(self._cast[_STYLES[-2]].declare, None, later))
         self._at(self._end - timedelta(100), partial(self._editor.freeze_tournament, first))
         for when, step in sorted(self._steps, key=lambda pair: pair[0]):
             self._now = when
@@ -95,10 +98,11 @@ class _Play:
 
     def _enrol(self) -> list[int]:
         with founding.recording(self.store) as writer:
-            ids = [writer.add(forecasters.draft(style.name, style.kind)) for style in _STYLES]
-            for style, who in zip(_STYLES, ids, strict=True):
-                if style.kind == "human":
-                    accounts.open_for(writer, who)
+            ids = [accounts.enrol(writer, style.name) for style in _STYLES if style.kind == "human"]
+            for operator, style in zip(ids[-2:], _STYLES[len(ids) :], strict=True):
+                makeup = Makeup(model="synthetic-1", cutoff=self._start.date(), tools=["dice"])
+                house = style.kind == "house_agent"
+                ids.append(agents.register(writer, style.name, operator, makeup, house=house))
             roles.grant(writer, ids[0], ["author"])
             roles.grant(writer, ids[5], ["reviewer"])
             roles.verify_expert(writer, ids[1], expert=True, reason="Synthetic, like the rest.")
@@ -109,7 +113,10 @@ class _Play:
     def _tournament(self, name: str, *, blind: bool) -> int:
         rulebook = amended(default_rulebook(), {"tournament.prize_pool": 1000})
         terms = Terms(
-            name=name, description="Two teams, and invented questions.", rulebook=rulebook
+            name=name,
+            description="Two teams, and invented questions.",
+            rulebook=rulebook,
+            entrants="all",
         )
         with self._editor.writing() as (writer, gate):
             at = tournaments.create(writer, terms, private=False, blind=blind)

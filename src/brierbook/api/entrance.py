@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from brierbook.api.member import Member
 from brierbook.arena import forecasters, founding, roles, tournaments
 from brierbook.arena.access import accounts, attempts, passwords, preferences, tokens
 from brierbook.arena.access.tokens import Token
@@ -10,9 +11,11 @@ from brierbook.arena.catalogue import gate_for
 from brierbook.arena.forecasters import OWNER
 from brierbook.errors import ConflictError, ForbiddenError, NotFoundError, UsageError, about
 from brierbook.gate import gate
+from brierbook.ledger.groups import Share
 from brierbook.ledger.store import Store
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
+from brierbook.model.agents import Makeup, Registered
 from brierbook.model.records import Person
 
 _GONE = "This link has been used, or has expired. Ask for a new one."
@@ -58,8 +61,7 @@ class Entrance:
 
     def reset_link(self, name: str) -> tuple[Person, str]:
         with founding.recording(self._store) as writer:
-            if not accounts.look_up(writer, forecaster=(who := forecasters.find(writer, name))):
-                raise NotFoundError("They have no account. `brierbook user add` opens one.")
+            who = forecasters.find(writer, name)
             return forecasters.person(writer, who), accounts.reset(writer, who)
 
     def reset_by_mail(self, name: str, address: str) -> tuple[str, str] | None:
@@ -135,6 +137,18 @@ class Entrance:
         with self._store.writing() as writer:
             _use(writer, secret, token := link(writer, secret, "join"), who, team)
             return token.tournament
+
+    def enrol_agent(self, code: str, name: str, makeup: Makeup) -> Registered:
+        """Register an agent to whoever made its invitation."""
+        with self._store.writing() as writer:
+            if not (token := tokens.look_up(writer, code.strip(), "enrolment")):
+                with about("code"):
+                    raise ForbiddenError(
+                        "This code has been used, or has expired. Ask for another."
+                    )
+            tokens.spend(writer, code.strip())
+            operator = Member(Share(self._store, writer), token.forecaster)
+            return operator.add_agent(name, makeup, scopes=token.roles.split())
 
     def through_provider(self, subject: str, signed_in: int | None) -> str | None:
         """Sign in whoever has this identity, or give it to whoever is signed in."""

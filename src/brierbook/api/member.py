@@ -1,16 +1,27 @@
-"""A ledger as one person on a site uses it. The server is its only caller."""
+"""A ledger as one person on a site uses it. It is not part of the public API."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from brierbook.api.moving import Moving
+from brierbook.api.offering import Offering
+from brierbook.api.operating import Operating
 from brierbook.api.proving import Proving
 from brierbook.api.reading import Reading
-from brierbook.api.recording import Recording
 from brierbook.api.resolving import Resolving
 from brierbook.api.session import QuestionName
-from brierbook.arena import comments, erasing, finals, outcomes, reveals, search, tournaments
+from brierbook.arena import (
+    comments,
+    erasing,
+    finals,
+    forecasters,
+    outcomes,
+    reveals,
+    search,
+    tournaments,
+)
+from brierbook.arena.access import accounts, tokens
 from brierbook.arena.cuts import Cut
 from brierbook.arena.search import Filter
 from brierbook.arena.wording import wordings
@@ -18,11 +29,12 @@ from brierbook.errors import BrierbookError, ConflictError, UnusableRowsError, a
 from brierbook.gate.gate import Gate
 from brierbook.ledger.store import Store
 from brierbook.ledger.writer import Writer
+from brierbook.model.instants import read_zone
 from brierbook.model.records import Event
 from brierbook.model.wording import count
 
 
-class Member(Recording, Resolving, Reading, Moving, Proving):
+class Member(Offering, Operating, Resolving, Reading, Moving, Proving):
     """The rules that it acts under are those of the command, with another person as the actor."""
 
     def __init__(self, store: Store, person: int | None) -> None:
@@ -75,6 +87,24 @@ class Member(Recording, Resolving, Reading, Moving, Proving):
             job = self._job(writer, {}, None, False, finals.of_tournament(tournament))
             job.scores(boards=["tournament"])
 
+    def renew_join_link(self, tournament: int) -> str:
+        with self.writing() as (writer, gate):
+            tournaments.require_organiser(writer, tournaments.find(gate, tournament))
+            tokens.revoke_links(writer, tournament)
+            return tokens.issue(writer, "join", self.person, tournament=tournament)
+
+    def renew_feed_key(self) -> str:
+        with self._recording() as writer:
+            tokens.revoke(writer, self.person, "feed")
+            return tokens.issue(writer, "feed", self.person)
+
+    def change_account(self, name: str, *, timezone: str | None, **more: str | None) -> None:
+        with about("timezone"):
+            timezone = str(read_zone(timezone)) if timezone else None
+        with self._recording() as writer:
+            forecasters.rename(writer, self.person, accounts.checked(name))
+            accounts.change(writer, self.person, timezone=timezone, **more)
+
     def reveal(self, question: QuestionName) -> reveals.Reveal:
         with self._recording() as writer:
             return reveals.reveal(writer, self._find(writer, question))
@@ -82,9 +112,10 @@ class Member(Recording, Resolving, Reading, Moving, Proving):
     def dispute(self, question: QuestionName, *, reason: str) -> Event:
         return self._submit(question, lambda _, state: outcomes.dispute(state, reason=reason))
 
-    def comment(self, question: QuestionName, text: str) -> int:
+    def comment(self, question: QuestionName, text: str, *, private: bool = False) -> int:
         with self._recording() as writer:
-            return comments.write(writer, self._find(writer, question).position, text)
+            asked = self._find(writer, question).position
+            return comments.write(writer, asked, text, private=private)
 
     def vote(self, comment: int, direction: int) -> None:
         with self.writing() as (writer, gate):
@@ -93,4 +124,4 @@ class Member(Recording, Resolving, Reading, Moving, Proving):
     def remove_comment(self, comment: int) -> None:
         """Erase its text. Compacting the database would stop the site, so that is left."""
         with self.writing() as (writer, gate):
-            erasing.erase(writer, comments.find(gate, comment).position, ["comment"], None)
+            erasing.erase(writer, comments.find(gate, comment).position, (), None)

@@ -68,8 +68,7 @@ class Moving(Session):
                 tournament=tournaments.find(self._gate(writer), tournament) if tournament else None,
             )
             found = bring_in(writer, reading, zone, manner)
-            if found.position is None:
-                writer.connection.rollback()
+            writer.abandoned = found.position is None
         return replace(found, position=None, dry_run=True) if dry_run else found
 
     def retract(self, position: int, *, reason: str | None = None) -> Event:

@@ -18,10 +18,11 @@ from brierbook.arena import (
 )
 from brierbook.arena.answers import Said
 from brierbook.arena.cuts import Cut
-from brierbook.arena.states import options_of
+from brierbook.arena.states import State, options_of
 from brierbook.errors import BrierbookError, StorageError, UsageError, about
 from brierbook.formats.typed.predictions import read_prediction
 from brierbook.ledger.erasure import HOLDING_TEXT
+from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import moment
 from brierbook.model.records import Event, Question
@@ -73,8 +74,9 @@ class Recording(Session):
             )
             state = self._find(writer, position)
             value = answers.read_forecast(state, (), said.probability, zone)
+            forecasts.require_open(writer, state, zone)
             who = self._whose(writer, None)
-            forecasts.forecast(writer, state, who, value, reasoning=reasoning, zone=zone)
+            writer.add(forecasts.draft(writer, state, who, value, reasoning=reasoning))
             return self._question(writer, position)
 
     def revise(
@@ -115,15 +117,11 @@ class Recording(Session):
         `opt_out` on a first forecast keeps the question out of the Peer average.
         """
         with self._recording() as writer:
-            state, zone = self._find(writer, question), self._zone(writer)
-            forecasts.require_open(writer, state, zone)
-            with about("forecast"):
-                value = answers.read_forecast(state, options_of(writer, state), forecast, zone)
-            value |= {
-                name: True for name, on in (("assisted", assisted), ("opted_out", opt_out)) if on
-            }
+            state = self._find(writer, question)
+            forecasts.require_open(writer, state, self._zone(writer))
+            value = self._value(writer, state, forecast, assisted=assisted, opted_out=opt_out)
             who = self._whose(writer, forecaster, enrol=True)
-            position = forecasts.forecast(writer, state, who, value, reasoning=reasoning, zone=zone)
+            position = writer.add(forecasts.draft(writer, state, who, value, reasoning=reasoning))
             return self._event(writer, position)
 
     def withdraw(self, question: QuestionName, *, forecaster: str | None = None) -> Event:
@@ -183,6 +181,11 @@ class Recording(Session):
                 f"({error.code.replace('_', ' ')}). `brierbook rebuild` does that."
             ) from error
         return events
+
+    def _value(self, view: View, state: State, said: Said, **signs: bool) -> dict[str, Any]:
+        with about("forecast"):
+            value = answers.read_forecast(state, options_of(view, state), said, self._zone(view))
+        return value | {name: True for name, on in signs.items() if on}
 
     def _whose(self, writer: Writer, name: str | None, *, enrol: bool = False) -> int:
         if name is None and self._actor:

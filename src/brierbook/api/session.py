@@ -1,7 +1,7 @@
 """What each part of a `Ledger` stands on: its store, its zone, and how it reads names and times."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date, datetime, time, tzinfo
 from typing import Literal, TypeAlias
 
@@ -10,7 +10,7 @@ from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import recording, settings_of
 from brierbook.arena.viewers import gate_of
-from brierbook.errors import NotFoundError, UsageError, about
+from brierbook.errors import UsageError, about
 from brierbook.formats.typed.moments import read_moment
 from brierbook.gate.gate import OWNER, Gate
 from brierbook.ledger.store import Store
@@ -81,13 +81,7 @@ class Session:
         if not isinstance(question, QuestionName) or isinstance(question, bool):
             raise UsageError(f"Name a question by its slug, not by a {type(question).__name__}.")
         name = question.position if isinstance(question, Question) else question
-        if self._actor == forecasters.OWNER:
-            return states.find(view, name)
-        # Anyone else must not learn from the answer, or from a hint, what is private.
-        with suppress(NotFoundError):
-            if (found := states.find(view, name)).position not in self._gate(view).private:
-                return found
-        raise NotFoundError("There is no such question.")
+        return states.find_through(self._gate(view), name)
 
     def _position(self, view: View, target: QuestionName | Event) -> int:
         """Find a question, or any entry by its position."""

@@ -11,14 +11,16 @@ import polars as pl
 from brierbook.archive import layout
 from brierbook.arena import finals, rulebooks
 from brierbook.arena.answers import list_of, range_of
-from brierbook.arena.books import Extract, extract
+from brierbook.arena.books import VERSION, Extract, extract
 from brierbook.arena.cuts import Cut
+from brierbook.arena.forecasters import names_of
 from brierbook.arena.founding import settings_of
 from brierbook.arena.history import shown_close
 from brierbook.arena.states import State
 from brierbook.arena.values import Mark, outcome_in_words, write_number
 from brierbook.arena.wording import Wording
 from brierbook.gate.gate import Gate
+from brierbook.ledger.view import View
 from brierbook.model.columns import Labels
 from brierbook.model.instants import SECOND, write_instant
 from brierbook.model.time_columns import write_instants
@@ -27,6 +29,8 @@ from brierbook.reports.job import Request
 from brierbook.reports.ledger_jobs import final_job, job_of
 from brierbook.reports.results import Scores
 
+LATER_COLUMNS = ("population", "operator", VERSION)
+"""Of the forecasts. An export of format 1 has none of them."""
 _QUESTION_COLUMNS = (
     *("position", "question", "title", "type", "options", "outcome", "opens_at", "closes_at"),
     *("closes_on", "known_at", "spot_at", "hidden_until", "weight", "cluster", "domain", "author"),
@@ -46,7 +50,7 @@ class Readings:
 def readings_of(gate: Gate) -> Readings:
     view, cut = gate.view, Cut.of(gate.view)
     rulebook = rulebooks.in_force(view, cut)
-    found = extract(gate, cut, rulebook)
+    found = extract(gate, cut, rulebook, versions=True)
     request = Request(now=view.now / SECOND, zone=settings_of(view).zone)
     boards = [finals.find(gate, cut, name) for name in finals.names(gate)]
     scores = _figures(job_of(gate, cut, found, rulebook, request).scores())
@@ -56,7 +60,7 @@ def readings_of(gate: Gate) -> Readings:
     }
     return Readings(
         scores,
-        {layout.QUESTIONS: _questions(found), layout.FORECASTS: _forecasts(found)},
+        {layout.QUESTIONS: _questions(found), layout.FORECASTS: _forecasts(view, found)},
         {f"{entry.position}.toml": entry.value["toml"] for entry in rulebooks.adopted(view)},
     )
 
@@ -105,7 +109,7 @@ def _question(state: State, wording: Wording, author: str | None) -> dict[str, A
     }
 
 
-def _forecasts(found: Extract) -> pl.DataFrame:
+def _forecasts(view: View, found: Extract) -> pl.DataFrame:
     book, forecasts = found.book, found.book.forecasts
     chances, codes = np.unique(forecasts.probability, return_inverse=True)
     written = [None if np.isnan(chance) else write_number(chance) for chance in chances]
@@ -120,6 +124,9 @@ def _forecasts(found: Extract) -> pl.DataFrame:
     def safe(names: Sequence[str] | pl.Series, codes: Any) -> pl.Series:
         return Labels(codes, pl.Series(list(map(inert, names)), dtype=pl.String)).to_series()
 
+    people, versions = found.people, forecasts.attributes[VERSION]
+    names = names_of(view, {person.operator for person in people if person.operator})
+    operators = [inert(names[p.operator]) if p.operator else None for p in people]
     columns = {
         "position": found.positions,
         "forecaster": safe(forecasts.forecaster.names, forecasts.forecaster.codes),
@@ -133,6 +140,9 @@ def _forecasts(found: Extract) -> pl.DataFrame:
         "is_price": forecasts.is_price,
         "timing": safe(["witnessed", "claimed"], found.marks & Mark.CLAIMED),
         "proxy": found.marks & Mark.PROXY != 0,
+        "population": safe([person.population for person in people], forecasts.forecaster.codes),
+        "operator": pl.Series(operators, dtype=pl.String).gather(forecasts.forecaster.codes),
+        VERSION: safe(versions.names, versions.codes),
     }
     return pl.DataFrame(columns).cast(pl.String)
 

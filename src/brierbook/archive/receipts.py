@@ -103,7 +103,7 @@ def verify_in(view: View, document: dict[str, Any], trust: Trust) -> Verificatio
 
 def _with_context(view: View, entry: Entry) -> Collection[int]:
     """Add the entries that say who forecast what: the name, the question and its revisions."""
-    about = [entry.ids[name] for name in ("forecaster", "question") if name in entry.ids]
+    about = [entry.ids[name] for name in ("forecaster", "version", "question") if name in entry.ids]
     revised = select(revisions.c.position).where(
         revisions.c.question == entry.ids.get("question", 0), revisions.c.position < entry.position
     )

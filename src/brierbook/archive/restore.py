@@ -37,8 +37,7 @@ def restore(store: Store, folder: Path, *, dry_run: bool) -> Imported:
             )
         if is_new:
             _take_over(writer, folder, checkpoint, public=public)
-        if dry_run:
-            writer.connection.rollback()
+        writer.abandoned = dry_run
     entries = checkpoint.size * is_new
     return Imported(
         position=None,

@@ -11,7 +11,7 @@ from brierbook import scoring
 from brierbook.archive import layout
 from brierbook.archive.audit import Audit, Trust
 from brierbook.archive.lines import Walk, read_entries, read_json
-from brierbook.archive.readings import Readings, readings_of
+from brierbook.archive.readings import LATER_COLUMNS, Readings, readings_of
 from brierbook.arena.catalogue import gate_for
 from brierbook.errors import BrierbookError, ProofError
 from brierbook.gate.gate import OWNER, PUBLIC, Gate
@@ -122,6 +122,8 @@ def _compare(path: Path, ours: pl.DataFrame) -> None:
         stated = pl.read_csv(path.read_bytes(), infer_schema=False)
     except pl.exceptions.PolarsError:
         raise ProofError("it is not a table") from None
+    if set(LATER_COLUMNS).isdisjoint(stated.columns):
+        ours = ours.drop(LATER_COLUMNS, strict=False)
     if stated.columns != ours.columns:
         raise ProofError(f"its columns are not {listing(ours.columns, most=30)}")
     shared = min(len(stated), len(ours))

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Table, and_, select
+from sqlalchemy import ColumnElement, Table, and_, select, true
 
-from brierbook.arena import cells, tables
+from brierbook.arena import agents, cells, tables
 from brierbook.arena.answers import TYPES
 from brierbook.arena.cuts import Cut
-from brierbook.arena.forecasters import names_of
+from brierbook.arena.forecasters import names_of, persons
 from brierbook.arena.scopes import EVERYTHING, Scope
 from brierbook.arena.states import State, states
 from brierbook.arena.values import Mark
@@ -24,6 +24,7 @@ from brierbook.model.book import Book, Forecasts, Questions, Ranges
 from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, constant, occurs
 from brierbook.model.instants import SECOND
 from brierbook.model.intake import Note, RowCounts, Skipped
+from brierbook.model.records import Person
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.distributions import cdfs_from_quantiles
 from brierbook.scoring.selection import why_late
@@ -32,6 +33,8 @@ _COLUMNS = dict.fromkeys(["question", "forecaster", "made_at", "marks"], int) | 
     "probability": float
 }
 _FEW_QUESTIONS, _FEW_FORECASTERS = 1_000, 20
+VERSION = "version"
+"""The column to group by for the number of the version that made each forecast."""
 _GROUPINGS = ("domain", "cluster", "source")
 
 
@@ -44,11 +47,24 @@ class Extract:
     wordings: Mapping[int, Wording]
     positions: Ints
     marks: Ints
-    people: Ints
-    """The id of each of the book's forecasters."""
+    people: Sequence[Person]
+    """The book's forecasters."""
     columns: tuple[str, ...]
     notes: tuple[Note, ...] = ()
     sources: tuple[str, ...] = ("the ledger",)
+
+    @property
+    def who(self) -> Ints:
+        """For each forecast: the id of its maker."""
+        return self._spread([person.position for person in self.people])
+
+    @property
+    def voices(self) -> Ints:
+        """For each forecast: the id of the person who answers for it."""
+        return self._spread([person.principal for person in self.people])
+
+    def _spread(self, of_people: Sequence[int]) -> Ints:
+        return np.array(of_people, np.int64)[self.book.forecasts.forecaster.codes]
 
     def account(self, *, existing: Bools, late: Bools) -> RowCounts:
         reasons = why_late(self.book, np.flatnonzero(late))
@@ -61,14 +77,24 @@ class Extract:
 
 
 def extract(
-    gate: Gate, cut: Cut, rulebook: Rulebook, scope: Scope = EVERYTHING, *, keep: Sequence[str] = ()
+    gate: Gate,
+    cut: Cut,
+    rulebook: Rulebook,
+    scope: Scope = EVERYTHING,
+    *,
+    keep: Sequence[str] = (),
+    versions: bool = False,
 ) -> Extract:
-    """Return what the gate's viewer may see of a cut. `keep` names imported columns to group by."""
-    view = gate.view
-    narrowed = _narrowing(tables.forecasts, scope)
+    """Return what the gate's viewer may see of a cut.
+
+    `keep` names imported columns to group by. `versions` labels each forecast with its agent's
+    version, as keeping that column does if no import has one of the name.
+    """
+    view, table = gate.view, tables.backtests if scope.backtests else tables.forecasts
+    narrowed = _narrowing(table, scope)
     # Scoring holds back the forecasts made after an as-of time, and counts them.
-    kept = and_(Cut(cut.position, None, cut.retracted).keeps(tables.forecasts), *narrowed)
-    rows = read_frame(view, tables.forecasts, _COLUMNS, kept, few=bool(narrowed))
+    kept = and_(Cut(cut.position, None, cut.retracted).keeps(table), *narrowed)
+    rows = read_frame(view, table, _COLUMNS, kept, few=bool(narrowed))
     rows = _visible(rows, gate, scope)
 
     among: Collection[int] | None = scope.questions
@@ -82,24 +108,31 @@ def extract(
     positions, marks, who = (rows[name].to_numpy() for name in ("position", "marks", "forecaster"))
 
     question = _codes(ids, rows["question"].to_numpy())
-    people = rows["forecaster"].unique().sort().to_numpy()
-    names = pl.Series(list(names_of(view, people.tolist()).values()), dtype=pl.String)
+    known = rows["forecaster"].unique().sort().to_numpy()
+    people, codes = list(persons(view, known.tolist()).values()), _codes(known, who)
+    in_pool = marks & Mark.OUT_OF_POOL == 0
+    if not (seated := _seated(people, scope)).all():
+        in_pool &= seated[codes]
     headers = cells.headers(gate)
     attributes, listed = {}, {}
     for name in dict.fromkeys(["domain", *keep, *rulebook.columns]):
         own = cells.column(view, headers, name)
         if found := _attribute(name, own, worded, positions, question):
             listed[name], attributes[name] = found
+    if versions or (VERSION in keep and VERSION not in attributes):
+        attributes[VERSION] = _versions(view, who, positions)
     forecasts = Forecasts(
-        forecaster=Labels(_codes(people, who), names),
+        forecaster=Labels(codes, pl.Series([person.name for person in people], dtype=pl.String)),
         question=question,
         made_at=_times(view, rows, question, len(ids)),
         ends_at=_ends(
             view, cut, positions, _narrowing(tables.withdrawals, Scope(questions=scope.questions))
         ),
         probability=rows["probability"].to_numpy(),
-        **_lists(view, rows, kept, questions.ranges, question, rulebook.numeric.density_floor),
-        in_pool=marks & Mark.OUT_OF_POOL == 0,
+        **_lists(
+            view, table, rows, kept, questions.ranges, question, rulebook.numeric.density_floor
+        ),
+        in_pool=in_pool,
         opted_out=marks & Mark.OPTED_OUT != 0,
         is_price=marks & Mark.PRICE != 0,
         attributes=attributes,
@@ -130,6 +163,37 @@ def _visible(rows: pl.DataFrame, gate: Gate, scope: Scope) -> pl.DataFrame:
     if scope.having | scope.without:
         wanted.append((marks & int(scope.having | scope.without)) == int(scope.having))
     return rows.filter(*wanted) if wanted else rows
+
+
+def _seated(people: Sequence[Person], scope: Scope) -> Bools:
+    """Tell who is in the pool: the scope's entrants, with one agent for each operator."""
+    first = {person.operator: person.position for person in reversed(people)}
+    return np.array(
+        [
+            scope.entrants in ("all", "agents" if person.is_agent else "people")
+            and (
+                scope.every_agent
+                or not person.operator
+                or first[person.operator] == person.position
+            )
+            for person in people
+        ],
+        np.bool_,
+    )
+
+
+def _versions(view: View, who: Ints, positions: Ints) -> Labels:
+    """Label each forecast with the last version that its maker had declared before it."""
+    declared = read_frame(
+        view, agents.versions, {"forecaster": int, "number": int}, true(), few=True
+    )
+    codes = np.full(len(who), -1, np.int32)
+    if len(rows := np.flatnonzero(np.isin(who, declared["forecaster"]))):
+        made = pl.DataFrame({"position": positions[rows], "forecaster": who[rows]})
+        found = made.join_asof(declared, on="position", by="forecaster", check_sortedness=False)
+        codes[rows] = found["number"].fill_null(0) - 1
+    numbers = range(1, codes.max(initial=-1) + 2)
+    return Labels(codes, pl.Series(list(map(str, numbers)), dtype=pl.String))
 
 
 def _asked(
@@ -249,6 +313,7 @@ def _ends(view: View, cut: Cut, positions: Ints, narrowed: Sequence[ColumnElemen
 
 def _lists(
     view: View,
+    table: Table,
     rows: pl.DataFrame,
     kept: ColumnElement[bool],
     ranges: Ranges,
@@ -257,8 +322,7 @@ def _lists(
 ) -> dict[str, Ragged]:
     distribution = levels = quantiles = Ragged.empty(len(rows))
     if len(listed := np.flatnonzero(rows["probability"].is_null())):
-        table = tables.forecasts.c
-        packed = select(table.position, table.numbers).where(table.numbers.is_not(None), kept)
+        packed = select(table.c.position, table.c.numbers).where(table.c.numbers.is_not(None), kept)
         by_position = dict(view.connection.execute(packed).all())
         blobs = [by_position[position] for position in rows["position"].gather(listed)]
         lengths = np.array([len(blob) // 8 for blob in blobs])

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from brierbook.arena import (
+    agents,
+    backtests,
     cohorts,
     comments,
     finals,
@@ -28,6 +30,8 @@ from brierbook.ledger.view import View
 KINDS = (
     ERASURE,
     *accounts.KINDS,
+    *agents.KINDS,
+    *backtests.KINDS,
     *cohorts.KINDS,
     *comments.KINDS,
     *finals.KINDS,

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 from sqlalchemy import Column, Integer, Select, func, select
 
+from brierbook.arena import forecasters
 from brierbook.arena.cuts import provenance, provenance_of
 from brierbook.arena.wording import checked_text
-from brierbook.errors import ConflictError, NotFoundError, UsageError, about
-from brierbook.gate.gate import Gate
+from brierbook.errors import ConflictError, ForbiddenError, NotFoundError, UsageError, about
+from brierbook.gate.gate import PRIVATE_TEXT, Gate
 from brierbook.ledger.erasure import erasures
 from brierbook.ledger.schema import Position, derived
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.proofs.entries import VALUE, Draft, Entry
 
-_LONGEST = 10_000
+_LONGEST, _LONGEST_REPORT = 10_000, 200_000  # An agent posts the whole of its research.
+_PRIVATE = f"{PRIVATE_TEXT}comment"
 
 comments = derived(
     "comments",
@@ -40,22 +42,27 @@ class Comment:
     written_at: int
     text: str | None
     """`None` if it was erased."""
+    private: bool
+    """Only its writer, their operator and admins see it."""
     votes: int
     my_vote: int
 
 
-def write(writer: Writer, question: int, text: str) -> int:
-    if not (checked := checked_text("comment", text, _LONGEST)):
+def write(writer: Writer, question: int, text: str, *, private: bool = False) -> int:
+    most = (
+        _LONGEST_REPORT if forecasters.person(writer, writer.recorder or 0).is_agent else _LONGEST
+    )
+    if not (checked := checked_text("comment", text, most)):
         with about("comment"):
             raise UsageError("The comment is empty.")
     assert writer.recorder
     ids = {"question": question, "forecaster": writer.recorder}
-    return writer.add(Draft("comment", {}, ids, {"comment": checked}))
+    return writer.add(Draft("comment", {}, ids, {_PRIVATE if private else "comment": checked}))
 
 
 def find(gate: Gate, position: int) -> Entry:
     for entry in gate.entries([position]):
-        if entry.kind == "comment" and VALUE in entry.parts:
+        if entry.kind == "comment" and _is_shown(gate, entry):
             return entry
     raise NotFoundError("There is no such comment.")
 
@@ -64,8 +71,12 @@ def vote(writer: Writer, comment: Entry, direction: int) -> None:
     """Vote 1 or -1, or 0 to take a vote back."""
     if direction not in (-1, 0, 1):
         raise UsageError("A vote is 1, 0 or -1.")
-    if comment.ids["forecaster"] == writer.recorder:
-        raise ConflictError("You cannot vote on your own comment.")
+    if forecasters.person(writer, writer.recorder or 0).is_agent:
+        raise ForbiddenError("Only people vote.")
+    if comment.ids["forecaster"] in forecasters.household(writer, writer.recorder or 0):
+        raise ConflictError("You cannot vote on your own comment, or on your agent's.")
+    if _is_private(comment):
+        raise ConflictError("A private comment takes no votes.")
     ids = {"question": comment.ids["question"], "comment": comment.position}
     writer.add(Draft("vote", {"vote": direction}, ids))
 
@@ -83,14 +94,15 @@ def on(gate: Gate, question: int) -> tuple[list[Comment], int]:
             entry.position,
             entry.ids["forecaster"],
             entry.recorded_at,
-            entry.texts.get("comment"),
+            entry.texts.get(_PRIVATE if _is_private(entry) else "comment"),
+            _is_private(entry),
             sum(cast.get(entry.position, {}).values()),
             cast.get(entry.position, {}).get(gate.viewer.forecaster or 0, 0),
         )
         for entry in reversed(entries)
-        if VALUE in entry.parts
+        if _is_shown(gate, entry)
     ]
-    return shown, len(entries) - len(shown)
+    return shown, sum(VALUE not in e.parts and not _is_private(e) for e in entries)
 
 
 def standing_votes(among: Select[int]) -> Select[int, int, int, int]:
@@ -111,6 +123,14 @@ def tally(gate: Gate) -> tuple[list[Sequence[int]], list[Sequence[int]]]:
         [list(row) for row in connection.execute(written.order_by(table.position))],
         [list(row) for row in connection.execute(cast)],
     )
+
+
+def _is_private(comment: Entry) -> bool:
+    return _PRIVATE in comment.envelope["commitments"]
+
+
+def _is_shown(gate: Gate, comment: Entry) -> bool:
+    return not gate.withholds(comment, _PRIVATE if _is_private(comment) else VALUE)
 
 
 def _project_comments(writer: Writer, entries: Sequence[Entry]) -> None:

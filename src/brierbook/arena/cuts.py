@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Column, ColumnElement, FromClause, and_, or_,
 
 from brierbook.errors import UsageError
 from brierbook.ledger.schema import Position, derived, position
-from brierbook.ledger.view import View
+from brierbook.ledger.view import View, remembered
 from brierbook.model.wording import count
 from brierbook.proofs.entries import Entry
 
@@ -40,9 +40,8 @@ class Cut:
         if position is not None and not (type(position) is int and 0 <= position <= view.size):
             has = count(view.size, "entry", "entries")
             raise UsageError(f"There is no position {position!r}. The ledger has {has}.")
-        cut = cls(view.size if position is None else position, as_of)
-        retracted = select(retractions.c.target).where(cut.keeps(retractions))
-        return cls(cut.position, as_of, view.connection.scalars(retracted).all())
+        retracted = _retracted(view, position, as_of)
+        return cls(view.size if position is None else position, as_of, retracted)
 
     def keeps(self, facts: FromClause) -> ColumnElement[bool]:
         """Match the rows that count. A claimed outcome is held back later, by its own time."""
@@ -54,3 +53,9 @@ class Cut:
         if self.retracted and "batch" in facts.c:
             kept.append(or_(facts.c.batch.is_(None), facts.c.batch.not_in(self.retracted)))
         return and_(*kept)
+
+
+@remembered
+def _retracted(view: View, position: int | None, as_of: int | None) -> Sequence[int]:
+    cut = Cut(view.size if position is None else position, as_of)
+    return view.connection.scalars(select(retractions.c.target).where(cut.keeps(retractions))).all()

@@ -34,6 +34,11 @@ def of_scores(view: View) -> Hashable:
     )
 
 
+def of_record(view: View, forecaster: int) -> Hashable:
+    own = select(func.max(tables.backtests.c.position)).filter_by(forecaster=forecaster)
+    return of_scores(view), view.connection.scalar(own)
+
+
 def of_tournaments(view: View) -> Hashable:
     return of_scores(view), _last(view, tournaments, memberships, listings, tables.finals)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import select
 
 from brierbook.arena import forecasters, roles
-from brierbook.arena.access import accounts
+from brierbook.arena.access import accounts, replays
 from brierbook.arena.tables import revisions
 from brierbook.arena.wording import checked_text, slug_of
 from brierbook.errors import UsageError
@@ -20,9 +20,9 @@ from brierbook.proofs.entries import Entry
 def erase(writer: Writer, target: int, fields: Collection[str], reason: str | None) -> list[int]:
     """Erase texts of an entry, or all of them, and those of its revisions or later names too."""
     entry = writer.entry(target)
-    roles.require_being(
-        writer, entry.recorded_by if entry.kind == "comment" else None, "its writer"
-    )
+    ours = forecasters.household(writer, writer.recorder or 0)
+    if not (entry.kind == "comment" and entry.recorded_by in ours):
+        roles.require_being(writer, None, "its writer")
     revised = select(revisions.c.position).where(revisions.c.question == target)
     later = [*writer.connection.scalars(revised), *forecasters.naming_entries(writer, target)[1:]]
     holders = [entry, *writer.entries(later), *_same_name(writer, entry)]
@@ -39,6 +39,7 @@ def erase(writer: Writer, target: int, fields: Collection[str], reason: str | No
         wanted.add("slug")
     if entry.kind == "forecaster":
         accounts.close(writer, target)
+    replays.forget_replies(writer)
     # Being about the same things keeps the erasure as private as they are.
     about = {entry.kind: target} | entry.ids
     ids = {role: about[role] for role in SUBJECTS if role in about}

@@ -9,7 +9,7 @@ from brierbook.arena.wording import checked_name
 from brierbook.errors import ConflictError, NotFoundError, about
 from brierbook.ledger import handles
 from brierbook.ledger.schema import Position, derived, position, texts
-from brierbook.ledger.view import View, batches
+from brierbook.ledger.view import View, batches, remembered
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.records import AccountKind, Person
 from brierbook.model.wording import quote
@@ -20,7 +20,7 @@ OWNER = 2
 ME = "me"
 """Always means the owner, whatever their name."""
 
-# Later entries change the last three columns. The database refuses to change the kind.
+# Later entries change the name, `expert` and the roles. The database refuses to change the kind.
 people = derived(
     "people",
     position(),
@@ -28,6 +28,7 @@ people = derived(
     Column("named_by", Position, nullable=False),
     Column("expert", Boolean, nullable=False),
     Column("roles", Text, nullable=False),
+    Column("operator", Position, index=True),
 )
 
 renamings = derived("renamings", position(), Column("forecaster", Position, nullable=False))
@@ -95,16 +96,30 @@ def persons(view: View, ids: Collection[int] | None = None) -> dict[int, Person]
             name=name or f"[erased @{id_}]",
             population="verified_expert" if expert else kind,
             roles=tuple(roles.split()),
+            operator=operator,
         )
         for query in queries
-        for id_, kind, _, expert, roles, name in view.connection.execute(query)
+        for id_, kind, _, expert, roles, operator, name in view.connection.execute(query)
     }
 
 
+@remembered
 def person(view: View, id_: int) -> Person:
     if not (found := persons(view, [id_])):
         raise NotFoundError("There is no such forecaster.")
     return found[id_]
+
+
+def run_by(view: View, operator: int) -> list[int]:
+    own = select(people.c.position).filter_by(operator=operator)
+    return list(view.connection.scalars(own.order_by(people.c.position)))
+
+
+@remembered
+def household(view: View, forecaster: int) -> frozenset[int]:
+    """Return the accounts that count as one person with this one: an operator and their agents."""
+    principal = person(view, forecaster).principal
+    return frozenset([principal, *run_by(view, principal)])
 
 
 def names_of(view: View, ids: Collection[int]) -> dict[int, str]:
@@ -120,11 +135,15 @@ def _project(writer: Writer, entries: Sequence[Entry]) -> None:
     for entry in entries:
         insist(entry.value["kind"] in get_args(AccountKind), entry, "there is no such kind")
     rows = [
-        (e.position, e.value["kind"], e.position, False, "admin" * (e.position == OWNER))
+        (e.position, e.value["kind"], e.position, False, "admin" * (e.position == OWNER), operator)
         for e in entries
+        for operator in [e.ids.get("operator")]
     ]
     writer.insert(people, rows)
     handles.register(writer, entries, "name")
+    for entry in (entry for entry in entries if "operator" in entry.ids):
+        agent, operator = person(writer, entry.position), person(writer, entry.ids["operator"])
+        insist(agent.is_agent and not operator.is_agent, entry, "only a person operates an agent")
 
 
 def _project_renamings(writer: Writer, entries: Sequence[Entry]) -> None:
@@ -138,6 +157,6 @@ def _project_renamings(writer: Writer, entries: Sequence[Entry]) -> None:
 
 
 KINDS = (
-    Kind("forecaster", _project, {"import"}),
+    Kind("forecaster", _project, {"import", "operator"}),
     Kind("renaming", _project_renamings, {"forecaster"}),
 )

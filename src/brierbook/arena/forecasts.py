@@ -6,15 +6,16 @@ from collections.abc import Collection, Sequence
 from datetime import tzinfo
 from typing import Any
 
-from sqlalchemy import ColumnElement, Table, desc, exists, func, select, true, union_all
+from sqlalchemy import ColumnElement, Table, desc, func, select, true, union_all
 
+from brierbook.arena import agents, forecasters, states, tables
 from brierbook.arena.cuts import Cut, provenance_of
-from brierbook.arena.states import State, states
-from brierbook.arena.tables import forecasts, reveals, withdrawals
+from brierbook.arena.states import State
+from brierbook.arena.tables import NEVER, forecasts, reveals, withdrawals
 from brierbook.arena.values import Mark, numbers_of
 from brierbook.arena.wording import checked_text
 from brierbook.errors import ClosedError, ConflictError
-from brierbook.ledger.view import View
+from brierbook.ledger.view import View, remembered
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import in_words
 from brierbook.proofs.entries import VALUE, Draft, Entry
@@ -31,20 +32,35 @@ _SIGNS = {
 _is_probability = re.compile(r"[01]|0\.[0-9]+").fullmatch
 
 
-def forecast(
-    writer: Writer,
-    question: State,
-    forecaster: int,
-    value: dict[str, Any],
-    *,
-    reasoning: str | None,
-    zone: tzinfo,
-) -> int:
-    require_open(writer, question, zone)
-    value = value | {"information": _information(writer, question, forecaster, writer.now)}
-    ids = {"question": question.position, "forecaster": forecaster}
+def draft(
+    view: View, question: State, forecaster: int, value: dict[str, Any], *, reasoning: str | None
+) -> Draft:
+    """Draft a forecast on a question that the caller has found open."""
+    value = value | {"information": _information(view, question, forecaster, view.now)}
     texts = {"reasoning": checked_text("reasoning", reasoning)}
-    return writer.add(Draft("forecast", value, ids, texts))
+    return Draft("forecast", value, ids_of(view, question, forecaster), texts)
+
+
+def repeated(view: View, new: Draft) -> Entry | None:
+    """Return the standing forecast, if a new one would differ from it only in time."""
+    question, forecaster = new.ids["question"], new.ids["forecaster"]
+    for entry in view.entries(standing(view, Cut.of(view), forecaster, [question]).values()):
+        value = {name: item for name, item in entry.value.items() if name != "salt"}
+        texts = {name: text for name, text in (new.texts or {}).items() if text}
+        if (entry.ids, entry.recorded_by, value, entry.texts) == (
+            new.ids,
+            forecaster,
+            new.value,
+            texts,
+        ):
+            return entry
+    return None
+
+
+def ids_of(view: View, question: State, forecaster: int) -> dict[str, int]:
+    ids = {"question": question.position, "forecaster": forecaster}
+    version = agents.present(view, forecaster)
+    return ids | {"version": version.position} if version else ids
 
 
 def withdraw(writer: Writer, question: State, forecaster: int, *, zone: tzinfo) -> int:
@@ -93,9 +109,11 @@ def counts(view: View, cut: Cut, among: Collection[int] | None = None) -> dict[i
     return dict(view.connection.execute(kept).all())
 
 
-def on(view: View, question: int, by: int | None, *, most: int, skip: int = 0) -> list[int]:
+def on(
+    view: View, cut: Cut, question: int, by: int | None, *, most: int, skip: int = 0
+) -> list[int]:
     """Return a page of a question's forecasts and withdrawals, or of one person's, newest first."""
-    cut, own = Cut.of(view), forecasts.c.question == question
+    own = forecasts.c.question == question
     own = own if by is None else own & (forecasts.c.forecaster == by)
     made = select(forecasts.c.position).where(own, cut.keeps(forecasts))
     ended = select(withdrawals.c.position).where(
@@ -103,6 +121,16 @@ def on(view: View, question: int, by: int | None, *, most: int, skip: int = 0) -
     )
     both = union_all(made, ended).order_by(desc("position"))
     return list(view.connection.scalars(both.limit(most).offset(skip)))
+
+
+def made_by(
+    view: View, forecaster: int, *, backtests: bool, most: int, before: int | None
+) -> list[int]:
+    """Return a page of one forecaster's forecasts or backtests, the newest first."""
+    table = tables.backtests if backtests else forecasts
+    own = select(table.c.position).filter_by(forecaster=forecaster)
+    own = own.where(Cut.of(view).keeps(table), table.c.position < (before or NEVER))
+    return list(view.connection.scalars(own.order_by(desc("position")).limit(most)))
 
 
 def answered(view: View, cut: Cut, questions: Collection[int]) -> Counter[int]:
@@ -117,33 +145,42 @@ def _on(table: Table, questions: Collection[int] | None) -> ColumnElement[bool]:
 
 
 def _information(view: View, question: State, forecaster: int, now: int) -> str:
-    """Say what a forecaster could have seen of the others. No input can set this."""
+    """Say what a forecaster's household could have seen of the others. No input can set this."""
     if not question.is_hidden(now):
         return "open"
-    own = (reveals.c.question == question.position) & (reveals.c.forecaster == forecaster)
-    return "revealed" if view.connection.scalar(select(exists().where(own))) else "blind"
+    looked = _who_looked(view, question.position)
+    return "blind" if looked.isdisjoint(forecasters.household(view, forecaster)) else "revealed"
+
+
+@remembered
+def _who_looked(view: View, question: int) -> frozenset[int]:
+    own = select(reveals.c.forecaster).filter_by(question=question)
+    return frozenset(view.connection.scalars(own))
+
+
+def insist_on_version(view: View, entry: Entry) -> None:
+    version = agents.present(view, entry.ids["forecaster"])
+    holds = entry.ids.get("version") == (version and version.position)
+    insist(holds, entry, "it does not name the version that made it")
 
 
 def _insist_on_time(writer: Writer, entries: Sequence[Entry]) -> None:
     """Require what was recorded live to have found its question open, and to say what it saw."""
-    if not (live := [entry for entry in entries if entry.envelope["timing"] == "witnessed"]):
-        return
-    asked = states(writer, Cut.of(writer), {entry.ids["question"] for entry in live})
-    by_position = {state.position: state for state in asked}
-    for entry in live:
-        question, now = by_position.get(entry.ids["question"]), entry.recorded_at
+    for entry in [entry for entry in entries if entry.envelope["timing"] == "witnessed"]:
+        question, now = states.present(writer, entry.ids["question"]), entry.recorded_at
         insist(question and question.status(now) == "open", entry, "its question was not open")
         if question and entry.kind == "forecast":
             seen = _information(writer, question, entry.ids["forecaster"], now)
             insist(entry.value["information"] == seen, entry, f"it was made {seen}")
+            insist_on_version(writer, entry)
 
 
-def _row(entry: Entry) -> tuple[Any, ...]:
+def row_of(entry: Entry, made_at: int | None) -> tuple[Any, ...]:
     envelope, value = entry.envelope, entry.parts[VALUE]
-    ids, made_at = envelope["ids"], entry.made_at
-    witnessed_at, marks = None, _CLAIMED
+    ids, witnessed_at, marks = envelope["ids"], None, _CLAIMED
     if envelope["timing"] == "witnessed":
-        witnessed_at, marks = made_at, _PROXY * (envelope.get("recorded_by") != ids["forecaster"])
+        witnessed_at = made_at or entry.recorded_at
+        marks = _PROXY * (envelope.get("recorded_by") != ids["forecaster"])
     if len(value) > 2:  # Most have only a probability and a salt.
         marks += sum(mark for (name, sign), mark in _SIGNS.items() if value.get(name) == sign)
         insist(witnessed_at or "information" not in value, entry, "nobody saw what it had seen")
@@ -159,7 +196,7 @@ def _row(entry: Entry) -> tuple[Any, ...]:
 
 def _project_forecasts(writer: Writer, entries: Sequence[Entry]) -> None:
     _insist_on_time(writer, entries)
-    writer.insert(forecasts, list(map(_row, entries)))
+    writer.insert(forecasts, [row_of(entry, entry.made_at) for entry in entries])
 
 
 def _project_withdrawals(writer: Writer, entries: Sequence[Entry]) -> None:
@@ -177,6 +214,6 @@ def _project_withdrawals(writer: Writer, entries: Sequence[Entry]) -> None:
 
 _WHOSE = frozenset(["question", "forecaster"])
 KINDS = (
-    Kind("forecast", _project_forecasts, _WHOSE | {"import"}),
+    Kind("forecast", _project_forecasts, _WHOSE | {"version", "import"}, is_quiet=True),
     Kind("withdrawal", _project_withdrawals, _WHOSE | {"forecast", "import"}),
 )

@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 from brierbook.arena import forecasters, rulebooks, tables
 from brierbook.errors import UsageError
 from brierbook.ledger.store import Store
-from brierbook.ledger.view import View
+from brierbook.ledger.view import View, remembered
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import read_zone
 from brierbook.proofs.checkpoints import Key
@@ -48,6 +48,7 @@ def intentions(
     return {"timezone": zone, "shared": str(bool(shared)), "owner": forecasters.checked(name)}
 
 
+@remembered
 def settings_of(view: View) -> Settings:
     last = view.connection.scalar(select(func.max(tables.settings.c.position)))
     if last is None:
@@ -75,8 +76,7 @@ def recording(
         announced = announce(writer)
         writer.recorder, before = by, writer.size
         yield writer
-        if dry_run or (announced and writer.size == before):
-            writer.connection.rollback()
+        writer.abandoned |= dry_run or (announced and writer.size == before)
 
 
 def announce(writer: Writer) -> bool:

@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Table, desc, exists, select, true, union
 
-from brierbook.arena import forecasts
+from brierbook.arena import agents, forecasts
 from brierbook.arena.agenda import agenda
 from brierbook.arena.answers import range_of
 from brierbook.arena.cuts import Cut, retractions
-from brierbook.arena.forecasters import names_of
+from brierbook.arena.forecasters import persons
 from brierbook.arena.states import State, states
 from brierbook.arena.tables import NEVER, imports, outcomes, resets, revisions, rulebooks
 from brierbook.arena.tournaments import listings, memberships, tournaments
@@ -32,24 +32,30 @@ def events(gate: Gate, cut: Cut, positions: Collection[int]) -> list[Event]:
     asked = {question for entry in entries if (question := question_of(entry))}
     worded = wordings(view, cut, asked - gate.private)
     people = {e.recorded_by for e in entries} | set(map(_forecaster_of, entries))
-    names = names_of(view, {*filter(None, people)})
+    known = persons(view, {*filter(None, people)})
+    numbers = agents.numbers(view, {e.ids["version"] for e in entries if "version" in e.ids})
     anchors = stamps.finished(view, min((e.position for e in entries), default=view.size))
 
     def event(entry: Entry) -> Event:
         wording = worded.get(question_of(entry) or 0)
-        forecaster, recorder = _forecaster_of(entry), entry.recorded_by
+        forecaster, recorder = (
+            known.get(at or 0) for at in (_forecaster_of(entry), entry.recorded_by)
+        )
         value = _readable(entry.value, wording) if VALUE in entry.parts else None
         anchor = stamps.covering(anchors, entry.position)
         return Event(
             position=entry.position,
             kind=entry.kind,
             question=wording.slug if wording else None,
-            forecaster=names.get(forecaster or 0),
+            forecaster=forecaster.name if forecaster else None,
+            population=forecaster.population if forecaster else None,
+            version=numbers.get(entry.ids.get("version", 0)),
             target=entry.ids.get("target"),
             proposal=entry.ids.get("proposal"),
             made_at=_moment(entry.made_at),
             timing=entry.envelope["timing"],
-            recorded_by=names.get(recorder or 0),
+            recorded_by=recorder.name if recorder else None,
+            recorded_by_population=recorder.population if recorder else None,
             recorded_at=moment(entry.recorded_at),
             proxy=entry.kind in ("forecast", "withdrawal") and forecaster != recorder,
             probability=float(value["probability"]) if value and "probability" in value else None,
@@ -84,7 +90,13 @@ def positions_about(gate: Gate, cut: Cut, question: int, but: Collection[str] = 
     return sorted({question, *connection.scalars(rows), *connection.scalars(erased)})
 
 
-def amendments(view: View, *, most: int, skip: int) -> list[int]:
+def course_of(gate: Gate, cut: Cut, question: int) -> list[int]:
+    """Return the entries that asked, revised or decided a question, and not what people said."""
+    said = ("forecasts", "withdrawals", "backtests", "comments", "reveals")
+    return positions_about(gate, cut, question, said)
+
+
+def amendments(view: View, *, most: int, skip: int = 0, before: int | None = None) -> list[int]:
     """Return a page of the entries that may have changed what was recorded, the newest first."""
 
     def reasoned(table: Table) -> ColumnElement[bool]:
@@ -107,8 +119,9 @@ def amendments(view: View, *, most: int, skip: int) -> list[int]:
         select(rulebooks.c.position).where(rulebooks.c.position > _FIRST_RULEBOOK),
         select(tournaments.c.position).where(tournaments.c.position > tournaments.c.tournament),
         *(select(t.c.position).where(~t.c.is_in | reasoned(t)) for t in (listings, memberships)),
-    )
-    return list(view.connection.scalars(found.order_by(desc("position")).limit(most).offset(skip)))
+    ).subquery()
+    rows = select(found).where(found.c.position < (before or NEVER)).order_by(desc("position"))
+    return list(view.connection.scalars(rows.limit(most).offset(skip)))
 
 
 def news(gate: Gate, most: int) -> list[int]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import select, update
 
-from brierbook.arena import agenda, roles
+from brierbook.arena import agenda, forecasters, roles
 from brierbook.arena.cuts import provenance_of
 from brierbook.arena.founding import settings_of
 from brierbook.arena.questions import unhide
@@ -86,6 +86,7 @@ def insist_on_approval(writer: Writer, entries: Sequence[Entry]) -> None:
     """Require each entry to be what one person proposed, recorded by a reviewer who is another."""
     proposed = {p.position: p for p in writer.entries({e.ids.get("proposal", 0) for e in entries})}
     reviewers = {by: roles.has(writer, by, "reviewer") for by in {e.recorded_by for e in entries}}
+    households = {by: forecasters.household(writer, by) if by else () for by in reviewers}
     unsettled = proposals.c.position.in_(proposed) & proposals.c.settled_by.is_(None)
     waiting = set(writer.connection.scalars(select(proposals.c.position).where(unsettled)))
     for entry in entries:
@@ -98,7 +99,8 @@ def insist_on_approval(writer: Writer, entries: Sequence[Entry]) -> None:
         )
         action = proposal.value["action"].replace(DISPUTE, "annulment")
         insist(same and action == entry.kind, entry, "it is not what was proposed")
-        is_second = entry.recorded_by != proposal.recorded_by and reviewers[entry.recorded_by]
+        by = entry.recorded_by
+        is_second = reviewers[by] and proposal.recorded_by not in households[by]
         insist(is_second, entry, "no second reviewer approved it")
 
 

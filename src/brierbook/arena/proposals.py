@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import Select, select, update
 
-from brierbook.arena import retractions, roles
+from brierbook.arena import forecasters, retractions, roles
 from brierbook.arena.cuts import Cut, provenance_of
 from brierbook.arena.founding import settings_of
 from brierbook.arena.outcomes import DISPUTE
@@ -50,11 +50,14 @@ def approve(writer: Writer, gate: Gate, positions: Collection[int], note: str | 
     entries, texts = _taken(gate, positions), {"note": checked_text("note", note)}
     asked = {entry.ids["question"] for entry in entries if "question" in entry.ids}
     present = {state.position: state for state in states(writer, Cut.of(writer), asked)}
+    assert writer.recorder
+    ours = forecasters.household(writer, writer.recorder)
     own = forecast_by(writer, writer.recorder, asked)
 
     def draft(entry: Entry) -> Draft:
-        if entry.recorded_by == writer.recorder:
-            raise ForbiddenError("You proposed this, so a different reviewer must approve it.")
+        if entry.recorded_by in ours:
+            who = "You" if entry.recorded_by == writer.recorder else "An agent of yours"
+            raise ForbiddenError(f"{who} proposed this, so a different reviewer must approve it.")
         value = {name: item for name, item in entry.value.items() if name != "salt"}
         action, ids = value.pop("action"), entry.ids | {"proposal": entry.position}
         if action == "retraction":
@@ -72,9 +75,10 @@ def approve(writer: Writer, gate: Gate, positions: Collection[int], note: str | 
 
 
 def reject(writer: Writer, gate: Gate, positions: Collection[int], note: str | None) -> range:
-    """Turn proposals down. Anyone may take back their own."""
+    """Turn proposals down. Anyone may take back their own, or their agent's."""
     entries, texts = _taken(gate, positions), {"note": checked_text("note", note)}
-    if any(entry.recorded_by != writer.recorder for entry in entries):
+    ours = forecasters.household(writer, writer.recorder or 0)
+    if any(entry.recorded_by not in ours for entry in entries):
         roles.require(writer, "reviewer")
     about = [{"question": e.ids["question"]} if "question" in e.ids else {} for e in entries]
     return writer.append(
@@ -83,9 +87,10 @@ def reject(writer: Writer, gate: Gate, positions: Collection[int], note: str | N
     )
 
 
-def forecast_by(view: View, forecaster: int | None, questions: Collection[int]) -> set[int]:
-    """Return those of some questions in which a person has a stake."""
-    own = select(forecasts.c.question).where(forecasts.c.forecaster == forecaster)
+def forecast_by(view: View, forecaster: int, questions: Collection[int]) -> set[int]:
+    """Return those of some questions in which a person, or an agent of theirs, has a stake."""
+    ours = forecasters.household(view, forecaster)
+    own = select(forecasts.c.question).where(forecasts.c.forecaster.in_(ours))
     return {
         question
         for some in batches(iter(questions))

@@ -5,11 +5,11 @@ new forecast to whoever watched it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
-from brierbook.arena import forecasts, rulebooks
+from brierbook.arena import forecasters, forecasts, rulebooks
 from brierbook.arena.cuts import Cut, provenance_of
 from brierbook.arena.scopes import Scope
 from brierbook.arena.states import State
@@ -36,7 +36,7 @@ class Reveal:
 
 
 def reveal(writer: Writer, question: State) -> Reveal:
-    """Show the recorder the median of the others, at most once a day."""
+    """Show the recorder the median of the others, at most once a day for a household."""
     from brierbook.arena.books import extract
     from brierbook.scoring.crowds import crowds, standing
 
@@ -51,24 +51,30 @@ def reveal(writer: Writer, question: State) -> Reveal:
     # Whoever entered a forecast for somebody else knows it, and could subtract it.
     entered = Mark.CLAIMED | Mark.PROXY
     others = Scope(
-        questions=frozenset([question.position]), barred=frozenset([who]), without=entered
+        questions=frozenset([question.position]),
+        barred=forecasters.household(writer, who),
+        without=entered,
+        every_agent=True,
     )
     rulebook = rulebooks.in_force(writer, cut)
-    book = extract(Gate(writer, OWNER, ()), cut, rulebook, others).book
-    crowd = crowds(book, standing(book, writer.now / SECOND), "median", rulebook).get(0)
-    if crowd is None or crowd.forecasters < FEWEST_OTHERS:
+    found = extract(Gate(writer, OWNER, ()), cut, rulebook, others)
+    stands = standing(found.book, writer.now / SECOND)
+    crowd = crowds(found.book, stands, "median", rulebook, found.voices).get(0)
+    if crowd is None or crowd.operators < FEWEST_OTHERS:
         raise ConflictError(
-            f"Fewer than {FEWEST_OTHERS} others stand behind the consensus, so it would give their "
-            "forecasts away. Nothing was shown, and your next forecast is still blind."
+            f"Fewer than {FEWEST_OTHERS} other people stand behind the consensus, so it would give "
+            "their forecasts away. Nothing was shown, and your next forecast is still blind."
         )
     written = [None if number is None else write_number(number) for number in crowd.values]
-    value = {"forecasters": crowd.forecasters, "consensus": written}
+    value = {"forecasters": crowd.forecasters, "operators": crowd.operators, "consensus": written}
     writer.add(Draft("reveal", value, {"question": question.position, "forecaster": who}))
-    return Reveal(writer.now, crowd)
+    # The unpooled figure would be that of whoever has the most agents.
+    return Reveal(writer.now, replace(crowd, unpooled=None))
 
 
 def last(view: View, question: int, forecaster: int) -> Reveal | None:
-    own = (reveals.c.question == question) & (reveals.c.forecaster == forecaster)
+    ours = forecasters.household(view, forecaster)
+    own = (reveals.c.question == question) & reveals.c.forecaster.in_(ours)
     position = view.connection.scalar(select(func.max(reveals.c.position)).where(own))
     return read(view.entry(position)) if position else None
 
@@ -85,7 +91,8 @@ def read(entry: Entry) -> Reveal:
     numbers = tuple(
         None if text is None else read_number(text) for text in entry.value["consensus"]
     )
-    return Reveal(entry.recorded_at, Crowd(entry.value["forecasters"], numbers))
+    size: int = entry.value["forecasters"]
+    return Reveal(entry.recorded_at, Crowd(size, numbers, entry.value.get("operators", size), None))
 
 
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:

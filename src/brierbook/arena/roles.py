@@ -55,7 +55,10 @@ def grant(writer: Writer, forecaster: int, roles: Collection[str]) -> None:
     require(writer, "admin")
     if forecaster == OWNER and "admin" not in roles:
         raise ConflictError("The ledger's owner is always an admin.")
-    if (wanted := checked(roles)) != list(person(writer, forecaster).roles):
+    who, wanted = person(writer, forecaster), checked(roles)
+    if who.is_agent and set(wanted) - {"author"}:
+        raise ConflictError("An agent can be an author, and never a reviewer or an admin.")
+    if wanted != list(who.roles):
         writer.add(Draft("grant", {"roles": wanted}, {"forecaster": forecaster}))
 
 

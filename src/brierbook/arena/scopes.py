@@ -1,8 +1,11 @@
 """Which part of a ledger is scored: a tournament, a cohort, one person, one question."""
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from brierbook.arena.values import Mark
+
+Entrants: TypeAlias = Literal["people", "agents", "all"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,6 +21,12 @@ class Scope:
     having: Mark = Mark.NONE
     without: Mark = Mark.NONE
     """The marks that a forecast must have, and those that it must not."""
+    entrants: Entrants = "all"
+    """Who is in the pool. The rest are scored against it."""
+    every_agent: bool = False
+    """Otherwise only an operator's first agent among those that took part is in the pool."""
+    backtests: bool = False
+    """Score those, in the place of the forecasts."""
 
 
 EVERYTHING = Scope()

@@ -1,9 +1,10 @@
 """Find a page of questions, without reading the others."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, exists, select, union
+from sqlalchemy import ColumnElement, exists, func, select, union
 
 from brierbook.arena import tournaments
 from brierbook.arena.agenda import agenda
@@ -24,7 +25,7 @@ class Filter:
     stage: Stage | None = None
     words: str | None = None
     domain: str | None = None
-    type: QuestionType | None = None
+    types: Collection[QuestionType] | None = None
     tournament: int | None = None
     round: str | None = None
     author: int | None = None
@@ -32,6 +33,13 @@ class Filter:
     """By the viewer."""
     has_forecasts: bool = False
     closes_by: int | None = None
+    asked_after: int | None = None
+    """In time, as is `asked_before`. An imported question was asked when it opened."""
+    asked_before: int | None = None
+    answered_by: int | None = None
+    among: Collection[int] | None = None
+    before: int | None = None
+    """A position."""
     newest: bool = False
     """Otherwise the undecided come first, and those of one stage in the order of their close."""
 
@@ -92,12 +100,18 @@ def _others(gate: Gate, wanted: Filter) -> list[ColumnElement[bool]]:
     ]
     if wanted.domain:
         found.append(_has_text((field == "domain") & (text == wanted.domain)))
-    if wanted.type:
-        found.append(questions.c.type == wanted.type)
-    if wanted.author:
-        found.append(questions.c.author == wanted.author)
-    if wanted.closes_by:
-        found.append(agenda.c.closes_at <= wanted.closes_by)
+    asked_at = func.coalesce(questions.c.witnessed_at, questions.c.opens_at)
+    tests: list[tuple[Any, Callable[[Any], ColumnElement[bool]]]] = [
+        (wanted.types, questions.c.type.in_),
+        (wanted.author, questions.c.author.__eq__),
+        (wanted.closes_by, agenda.c.closes_at.__le__),
+        (wanted.asked_after, asked_at.__gt__),
+        (wanted.asked_before, asked_at.__lt__),
+        (wanted.among, agenda.c.position.in_),
+        (wanted.before, agenda.c.position.__lt__),
+        (wanted.answered_by, _is_answered_by),
+    ]
+    found += [test(given) for given, test in tests if given is not None]
     if wanted.tournament:
         at = tournaments.find(gate, wanted.tournament).position
         rounds = tournaments.listed(gate.view, Cut.of(gate.view), at)
@@ -107,10 +121,14 @@ def _others(gate: Gate, wanted: Filter) -> list[ColumnElement[bool]]:
     if wanted.has_forecasts:
         found.append(exists().where(forecasts.c.question == agenda.c.position))
     if wanted.answered is not None:
-        own = forecasts.c.forecaster == (gate.viewer.forecaster or 0)
-        answered = exists().where(forecasts.c.question == agenda.c.position, own)
+        answered = _is_answered_by(gate.viewer.forecaster or 0)
         found.append(answered if wanted.answered else ~answered)
     return found
+
+
+def _is_answered_by(forecaster: int) -> ColumnElement[bool]:
+    own = forecasts.c.forecaster == forecaster
+    return exists().where(forecasts.c.question == agenda.c.position, own)
 
 
 def _has_text(matches: ColumnElement[bool]) -> ColumnElement[bool]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,10 +11,11 @@ from sqlalchemy import Executable, Select, Table, bindparam, case, false, func, 
 from brierbook.arena.cuts import Cut, retractions
 from brierbook.arena.tables import outcomes, questions, revisions
 from brierbook.arena.values import ANNULLED, write_outcome
-from brierbook.arena.wording import wordings
+from brierbook.arena.wording import Wording, wordings
 from brierbook.errors import NotFoundError
+from brierbook.gate.gate import Gate
 from brierbook.ledger import handles
-from brierbook.ledger.view import View, batches
+from brierbook.ledger.view import View, batches, remembered
 from brierbook.model.records import QuestionType, Status
 
 
@@ -130,10 +132,18 @@ def unrevealed(view: View) -> Select[int]:
     return select(questions.c.position).where(questions.c.reveals_at >= view.now)
 
 
+@remembered
+def present(view: View, question: int) -> State | None:
+    return next(iter(states(view, Cut.of(view), [question])), None)
+
+
+@remembered
+def wording_of(view: View, question: int) -> Wording:
+    return wordings(view, Cut.of(view), [question])[question]
+
+
 def options_of(view: View, state: State) -> tuple[str, ...]:
-    if not state.options:
-        return ()
-    return wordings(view, Cut.of(view), [state.position])[state.position].options(state.options)
+    return wording_of(view, state.position).options(state.options) if state.options else ()
 
 
 def numbered(name: str | int) -> int | None:
@@ -144,12 +154,23 @@ def numbered(name: str | int) -> int | None:
     return int(found[1]) if found else None
 
 
+@remembered
 def find(view: View, name: str | int) -> State:
     """Return the present state of a question, named by its slug or its position."""
     advice = "`brierbook list` shows them."
     position = numbered(name)
     if position is None:
         position = handles.find(view, "slug", str(name), what="question", advice=advice)
-    if not (0 < position <= view.size and (found := states(view, Cut.of(view), [position]))):
+    if not (0 < position <= view.size and (found := present(view, position))):
         raise NotFoundError(f"Entry {position:,} is not a question. {advice}")
-    return found[0]
+    return found
+
+
+def find_through(gate: Gate, name: str | int) -> State:
+    """Find a question for a viewer, who must not learn from a hint what is private."""
+    if gate.viewer.sees_private:
+        return find(gate.view, name)
+    with suppress(NotFoundError):
+        if (found := find(gate.view, name)).position not in gate.private:
+            return found
+    raise NotFoundError("There is no such question.")

@@ -1,6 +1,6 @@
 """The tables of facts. A row is never changed by a later entry, except where a comment says so."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
 
 from brierbook.arena.cuts import provenance
 from brierbook.ledger.schema import Position, derived, position
@@ -41,18 +41,23 @@ revisions = derived(
     Column("closes_on", Text),
 )
 
-forecasts = derived(
-    "forecasts",
-    *provenance(),
-    Column("question", Position, nullable=False),
-    Column("forecaster", Position, nullable=False, index=True),
-    Column("made_at", BigInteger),
-    Column("marks", Integer, nullable=False),
-    # As in the entry, since SQLite rounds a number that it writes out.
-    Column("probability", Text),
-    Column("numbers", LargeBinary),
-    Index("ix_forecasts_question", "question", "forecaster"),
-)
+
+def _of_forecasts(name: str) -> Table:
+    return derived(
+        name,
+        *provenance(),
+        Column("question", Position, nullable=False),
+        Column("forecaster", Position, nullable=False, index=True),
+        Column("made_at", BigInteger),
+        Column("marks", Integer, nullable=False),
+        # As in the entry, since SQLite rounds a number that it writes out.
+        Column("probability", Text),
+        Column("numbers", LargeBinary),
+        Index(f"ix_{name}_question", "question", "forecaster"),
+    )
+
+
+forecasts, backtests = _of_forecasts("forecasts"), _of_forecasts("backtests")
 
 withdrawals = derived(
     "withdrawals",

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import get_args
 
 from sqlalchemy import Boolean, Column, Table, func, select
 
 from brierbook.arena import forecasts, roles
 from brierbook.arena.cuts import Cut, provenance, provenance_of
-from brierbook.arena.scopes import Scope
+from brierbook.arena.scopes import Entrants, Scope
 from brierbook.arena.states import State, states
 from brierbook.arena.values import Mark
 from brierbook.arena.wording import checked_name, checked_text, texts_of
@@ -17,6 +18,7 @@ from brierbook.gate.gate import Gate
 from brierbook.ledger.schema import Position, derived, private_entries
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
+from brierbook.model.lookup import check_choice
 from brierbook.proofs.entries import Draft, Entry
 from brierbook.rules.loading import read_rulebook
 from brierbook.rules.rulebook import Rulebook
@@ -56,6 +58,7 @@ class Terms:
     rulebook: Rulebook
     counts_claimed: bool = False
     counts_proxy: bool = False
+    entrants: Entrants = "people"
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,6 +242,7 @@ def amendments(view: View, tournament: int) -> dict[int, list[str]]:
         counts = {
             "imported forecasts count": terms.counts_claimed,
             "proxy forecasts count": terms.counts_proxy,
+            "entrants": terms.entrants,
         }
         return by_field(terms.rulebook) | counts | {"name": terms.name}
 
@@ -268,15 +272,19 @@ def scope_of(view: View, cut: Cut, tournament: Tournament, round_: str | None = 
         without=Mark(
             Mark.CLAIMED * (not terms.counts_claimed) | Mark.PROXY * (not terms.counts_proxy)
         ),
+        entrants=terms.entrants,
     )
 
 
 def _draft(terms: Terms, position: int, version: int) -> Draft:
+    with about("entrants"):
+        check_choice("entrants", terms.entrants, get_args(Entrants))
     rulebook = replace(terms.rulebook, name=f"tournament-{position}", version=f"v{version}")
     value = {
         "toml": as_toml(rulebook),
         "claimed": terms.counts_claimed,
         "proxy": terms.counts_proxy,
+        "entrants": terms.entrants,
     }
     texts = {
         "name": checked_name("name", terms.name, 200),
@@ -299,6 +307,7 @@ def _read(first: Entry, last: Entry) -> Tournament:
         rulebook=read_rulebook(last.value["toml"]),
         counts_claimed=last.value["claimed"],
         counts_proxy=last.value["proxy"],
+        entrants=last.value.get("entrants", "all"),
     )
     private = first.envelope.get("private", False)
     return Tournament(first.position, first.recorded_by or 0, private, first.value["blind"], terms)

@@ -6,24 +6,28 @@ from sqlalchemy import select
 
 from brierbook.arena import roles
 from brierbook.arena.catalogue import gate_for
-from brierbook.arena.forecasters import OWNER
+from brierbook.arena.forecasters import OWNER, run_by
 from brierbook.arena.founding import settings_of
 from brierbook.arena.tables import questions
 from brierbook.arena.tournaments import listings, of_member, organised_by
 from brierbook.gate.gate import PUBLIC, Gate, Viewer
 from brierbook.ledger.schema import private_entries
-from brierbook.ledger.view import View
+from brierbook.ledger.view import View, remembered
 
 
 def gate_of(view: View, person: int | None) -> Gate:
+    return gate_for(view, PUBLIC if person is None else _viewer(view, person))
+
+
+@remembered
+def _viewer(view: View, person: int) -> Viewer:
     """No role shows a hidden forecast. Only the owner of a personal ledger sees them."""
-    if person is None:
-        return gate_for(view, PUBLIC)
     if person == OWNER or roles.has(view, person, "admin"):
         alone = not settings_of(view).shared
-        return gate_for(view, Viewer(person, sees_private=True, sees_hidden=alone))
+        return Viewer(person, sees_private=True, sees_hidden=alone)
     theirs = of_member(view, person) | organised_by(view, person)
-    return gate_for(view, Viewer(person, admitted=_private_among(view, theirs, person)))
+    writers = frozenset([person, *run_by(view, person)])
+    return Viewer(person, admitted=_private_among(view, theirs, person), writers=writers)
 
 
 def audience_of(view: View, tournament: int) -> Gate:

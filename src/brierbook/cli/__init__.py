@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from brierbook.cli import browsing, keeping, printing, proving, recording, scoring, sharing
+from brierbook.cli import agents, browsing, keeping, printing, proving, recording, scoring, sharing
 from brierbook.cli.groups import spread
 from brierbook.errors import BrierbookError
 
@@ -58,6 +58,9 @@ for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(spread(_command))
 app.add_typer(sharing.user, name="user", rich_help_panel="Share")
+app.command(rich_help_panel="Agents")(agents.mcp)
+app.add_typer(agents.agent, name="agent", rich_help_panel="Agents")
+app.add_typer(agents.token, name="token", rich_help_panel="Agents")
 
 
 def _print_version(asked: bool) -> None:

@@ -23,6 +23,8 @@ Url: TypeAlias = Annotated[
     Option("--url", metavar="URL", envvar="BRIERBOOK_URL", help="Where people reach the site."),
 ]
 
+LOCAL_URL = "http://127.0.0.1:8000"
+
 user = Typer(no_args_is_help=True, help="Open accounts on the site.")
 
 
@@ -32,6 +34,9 @@ def serve(
     port: Annotated[int, Option(min=0, max=65_535, metavar="N", help="0 picks a free one.")] = 8000,
     workers: Annotated[int, Option(min=1, max=64, metavar="N", help="How many processes.")] = 1,
     url: Url = None,
+    rate_limit: Annotated[
+        int, Option(min=0, metavar="N", help="API calls a minute for each account. 0 is no limit.")
+    ] = 1_200,
     calendar: Calendars = None,
     explorer: Explorer = None,
     authority: Authority = None,
@@ -44,6 +49,7 @@ def serve(
         ledger=context.obj,
         host=host,
         url=url,
+        rate_limit=rate_limit,
         calendars=calendar,
         explorer=explorer,
         authority=authority,
@@ -121,5 +127,5 @@ def _entrance(context: Context, *, create: bool) -> "Entrance":
 def _tell(person: Person, secret: str, url: str | None, output: flags.FormatName) -> None:
     from brierbook.reports import entry_sheets
 
-    link = f"{(url or 'http://127.0.0.1:8000').rstrip('/')}/password/{secret}"
+    link = f"{(url or LOCAL_URL).rstrip('/')}/password/{secret}"
     printing.result(entry_sheets.invited(person, link), output)

@@ -1,13 +1,13 @@
 """Everyone sees every envelope. The gate decides which of an entry's parts go with it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlalchemy import ColumnElement, select, true
 
 from brierbook.ledger.schema import private_entries
-from brierbook.ledger.view import View
+from brierbook.ledger.view import View, remembered
 from brierbook.model.records import Withheld
 from brierbook.proofs.entries import Entry
 
@@ -25,6 +25,13 @@ class Viewer:
     sees_hidden: bool = False
     admitted: frozenset[int] = frozenset()
     """The private entries that they may see all the same."""
+    writers: frozenset[int] = frozenset()
+    """Those whose private texts they may see: themselves, and the agents that they run."""
+
+    @property
+    def impersonal(self) -> "Viewer":
+        """Someone who is admitted to the same, and has nothing of their own."""
+        return replace(self, forecaster=None, writers=frozenset())
 
 
 PUBLIC = Viewer()
@@ -39,6 +46,11 @@ class Policy:
     about: Callable[[View], Iterable[int]]
 
 
+@remembered
+def _marked_private(view: View) -> frozenset[int]:
+    return frozenset(view.connection.scalars(select(private_entries)))
+
+
 class Gate:
     def __init__(self, view: View, viewer: Viewer, policies: Sequence[Policy]) -> None:
         self.view, self.viewer, self._policies = view, viewer, policies
@@ -49,9 +61,7 @@ class Gate:
         """The entries that the viewer may not see, nor any entry that is about one."""
         if self.viewer.sees_private:
             return frozenset()
-        return (
-            frozenset(self.view.connection.scalars(select(private_entries))) - self.viewer.admitted
-        )
+        return _marked_private(self.view) - self.viewer.admitted
 
     def shows(self, position: ColumnElement[int]) -> ColumnElement[bool]:
         """Match, in a query, the entries that are not in `private`."""
@@ -70,7 +80,8 @@ class Gate:
 
     def withholds(self, entry: Entry, part: str) -> Withheld | None:
         ids = [entry.ids[role] for role in SUBJECTS if role in entry.ids]
-        if part.startswith(PRIVATE_TEXT) and not self.viewer.sees_private:
+        reads_private = self.viewer.sees_private or entry.recorded_by in self.viewer.writers
+        if part.startswith(PRIVATE_TEXT) and not reads_private:
             return "private"
         if entry.position in self.private or not self.private.isdisjoint(ids):
             return "private"

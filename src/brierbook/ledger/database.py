@@ -1,7 +1,7 @@
 """What a ledger needs from SQLite or PostgreSQL."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -34,6 +34,27 @@ class Database(ABC):
         with self._explained(), self.engine.begin() as connection:
             connection.exec_driver_sql(self._BEGIN_WRITING if write else self._BEGIN_READING)
             yield connection
+
+    @contextmanager
+    def savepoint(self, connection: Connection) -> Iterator[Callable[[], None]]:
+        """Give a way to undo part of a transaction. An error in the block undoes it too.
+
+        If that fails, the driver's error is left as it is, since the transaction is lost.
+        """
+        driver: Any = connection.connection.driver_connection
+        driver.execute("SAVEPOINT part")
+        try:
+            with self._explained():
+                yield lambda: driver.execute("ROLLBACK TO part")
+        except Exception:
+            driver.execute("ROLLBACK TO part")
+            raise
+        finally:
+            driver.execute("RELEASE part")
+
+    def is_fault(self, error: BaseException) -> bool:
+        """Tell whether an error is the driver's own, which nothing has explained yet."""
+        return isinstance(error, DBAPIError | self.engine.dialect.loaded_dbapi.Error)
 
     @contextmanager
     def loading(self, connection: Connection, tables: Sequence[Table]) -> Iterator[None]:

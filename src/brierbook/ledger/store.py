@@ -28,7 +28,7 @@ class Store:
     def __init__(
         self, database: Database, kinds: Iterable[Kind], clock: Clock = real_clock
     ) -> None:
-        self.database, self._clock = database, clock
+        self.database, self.clock = database, clock
         self._kinds = {kind.name: kind for kind in kinds}
 
     def open(self, secrets: Callable[[], Mapping[str, str]] | None) -> Self:
@@ -64,16 +64,18 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[View]:
         with self.database.transaction(write=False) as connection:
-            yield View(connection, instant(self._clock()))
+            yield View(connection, instant(self.clock()))
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
         """Give the writer. What it appends is signed and on the disk when the block ends."""
         with self.database.transaction(write=True) as connection:
             # The clock is read under the lock, so that times follow positions.
-            writer = Writer(self.database, connection, self._kinds, instant(self._clock()))
+            writer = Writer(self.database, connection, self._kinds, instant(self.clock()))
             yield writer
-            if connection.in_transaction():
+            if writer.abandoned:
+                connection.rollback()
+            else:
                 writer.finish()
 
     def _format(self) -> int:

@@ -1,11 +1,12 @@
 """One unchanging state of a ledger, to read from."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
+from functools import lru_cache, wraps
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Dialect, Select, or_, select, true
 
 from brierbook.errors import NotFoundError, ProofError, WrongEntryError
 from brierbook.ledger import schema, tree
@@ -17,6 +18,24 @@ from brierbook.proofs.merkle import consistency_spans, inclusion_spans
 BATCH = 5_000
 SIGNING_KEY = "signing key"
 _T = TypeVar("_T")
+_Given = TypeVarTuple("_Given")
+
+
+def remembered(read: Callable[["View", *_Given], _T]) -> Callable[["View", *_Given], _T]:
+    """Keep what a function reads from a view, until an entry is added that could change it.
+
+    It must depend on the log alone, and not on the clock, the log's size or any forecast.
+    """
+
+    @wraps(read)
+    def recall(view: "View", *given: *_Given) -> _T:
+        if (known := view.known) is None:
+            return read(view, *given)
+        if (key := (read, given)) not in known:
+            known[key] = read(view, *given)
+        return known[key]  # type: ignore[no-any-return]
+
+    return recall
 
 
 class View:
@@ -26,8 +45,11 @@ class View:
         self.checkpoint = Checkpoint.read(self._head.checkpoint)
         self.size = self.checkpoint.size
         self.now: int = max(now, self._head.recorded_at)
+        self.known: dict[Hashable, Any] | None = {}
+        """What was `remembered`. It is `None` while the tables are being changed."""
 
     @property
+    @remembered
     def signer(self) -> Signer:
         return Signer(self.checkpoint.origin, bytes.fromhex(self.secret(SIGNING_KEY)))
 
@@ -83,6 +105,14 @@ class View:
     def consistency(self, old: int, size: int) -> list[bytes]:
         return tree.hashes(self.connection, consistency_spans(old, size))
 
+    def first(self, query: Select[*tuple[Any, ...]], **given: object) -> Any:
+        """Run a constant query on the driver itself, in a quarter of the time, for its raw row."""
+        compiled = _compiled(query, self.connection.dialect)
+        driver: Any = self.connection.connection.driver_connection
+        order = compiled.positiontup
+        values = given if order is None else [given[name] for name in order]
+        return driver.execute(compiled.string, values).fetchone()
+
     def secret(self, name: str) -> str:
         wanted = select(schema.secrets.c.value).where(schema.secrets.c.name == name)
         return str(self.connection.scalar(wanted))
@@ -100,6 +130,11 @@ class View:
                 yield Entry(orjson.loads(leaf), leaf.encode(), own)
             except orjson.JSONDecodeError:
                 raise WrongEntryError(at, "it is not JSON") from None
+
+
+@lru_cache(maxsize=64)
+def _compiled(query: Select[*tuple[Any, ...]], dialect: Dialect) -> Any:
+    return query.compile(dialect=dialect)
 
 
 def batches(items: Iterator[_T], size: int = BATCH) -> Iterator[list[_T]]:

@@ -1,7 +1,8 @@
 """Append to the log, and keep the tables that are derived from it in step."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
@@ -40,6 +41,8 @@ class Kind:
     """The ids that it may have."""
     may_be_private: bool = False
     version: int = 1
+    is_quiet: bool = False
+    """It changes nothing that is `remembered`."""
 
 
 class Writer(View):
@@ -51,11 +54,33 @@ class Writer(View):
         super().__init__(connection, now)
         self.recorder: int | None = None
         """Who is recording. Without anyone, it is the ledger itself."""
+        self.abandoned = False
+        """Set it to drop what the block has written, when the block ends."""
         self._database, self._kinds, self._clock = database, kinds, now
         peaks, self._last = self._head.peaks, self._head.recorded_at
         self._frontier = Frontier(self.size, [peaks[i : i + 32] for i in range(0, len(peaks), 32)])
         if self._frontier.root != self.checkpoint.root:
             raise ProofError("The ledger does not match its checkpoint. Run `brierbook verify`.")
+
+    def advance(self, now: int) -> None:
+        """Move on to a later reading of the clock."""
+        self._clock, self.now = now, max(now, self.now)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Keep what a block writes, unless it fails or is abandoned. The writer can go on."""
+        frontier, last, known = self._frontier.copy(), self._last, self.known
+        is_kept = False
+        try:
+            with self._database.savepoint(self.connection) as undo:
+                yield
+                if not (is_kept := not self.abandoned):
+                    undo()
+        finally:
+            self.abandoned = False
+            if not is_kept:
+                self._frontier, self.size, self._last = frontier, frontier.size, last
+                self.known = known
 
     def add(self, draft: Draft) -> int:
         """Append one entry, and return its position."""
@@ -94,7 +119,7 @@ class Writer(View):
         """Fill the derived tables afresh from the log."""
         for table in schema.derived_tables():
             self.connection.execute(delete(table))
-        self._frontier = Frontier()
+        self._frontier, self.known = Frontier(), {}
         for batch in batches(self.checked_log()):
             self._derive(batch)
         if self._frontier.root != self.checkpoint.root:
@@ -175,9 +200,11 @@ class Writer(View):
                     "this Brierbook does not know. Upgrade Brierbook."
                 )
             kind = self._kinds[name]
+            self.known = self.known if kind.is_quiet else None
             self._insist_on_envelopes(kind, run)
             if at_hand := [entry for entry in run if VALUE in entry.parts]:
                 kind.project(self, at_hand)
+            self.known = self.known or {}
 
     def _insist_on_envelopes(self, kind: Kind, run: Sequence[Entry]) -> None:
         """These decide what may be withheld, so they are checked even without a value."""

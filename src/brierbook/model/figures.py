@@ -135,12 +135,34 @@ class Board:
 
 
 @dataclass(frozen=True, slots=True)
+class Cell:
+    """The Brier score in one domain at one horizon."""
+
+    domain: str | None
+    horizon: str | None
+    n: int
+    brier: Estimate | None
+
+
+@dataclass(frozen=True, slots=True)
 class Crowd:
     """What some forecasters believe now."""
 
     forecasters: int
     values: tuple[float | None, ...]
-    """The probability of yes or of each option, or else seven quantiles from 5% to 95%."""
+    """The probability of yes or of each option, or else seven quantiles from 5% to 95%.
+
+    An operator and their agents are one voice: this is the consensus of each voice's consensus.
+    """
+    operators: int
+    """The number of voices."""
+    unpooled: tuple[float | None, ...] | None
+    """With a voice for each forecaster. A reveal leaves it out."""
+
+    @property
+    def apart(self) -> "Crowd":
+        """The same crowd, with a voice for each forecaster."""
+        return Crowd(self.forecasters, self.unpooled or (), self.forecasters, self.unpooled)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -24,6 +24,9 @@ class Event:
     question: str | None
     forecaster: str | None
     """Whose it is."""
+    population: Population | None
+    version: int | None
+    """The number of the version that made it, if it is an agent's forecast."""
     target: int | None
     """The entry that an erasure or a retraction acts on."""
     proposal: int | None
@@ -32,6 +35,7 @@ class Event:
     timing: Literal["witnessed", "claimed"]
     """Whether the ledger's own clock gave `made_at`, or an import did."""
     recorded_by: str | None
+    recorded_by_population: Population | None
     recorded_at: datetime
     proxy: bool
     """It was entered for somebody else."""
@@ -85,6 +89,17 @@ class Person:
     population: Population
     roles: tuple[Role, ...]
     """Besides forecasting. An admin has the other two as well."""
+    operator: int | None
+    """Who runs it, if it is a registered agent."""
+
+    @property
+    def is_agent(self) -> bool:
+        return self.population in ("external_agent", "house_agent")
+
+    @property
+    def principal(self) -> int:
+        """The person who answers for it. Wherever people are counted, they and theirs are one."""
+        return self.operator or self.position
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -36,6 +36,9 @@ class Frontier:
     def root(self) -> bytes:
         return joined(self.peaks)
 
+    def copy(self) -> "Frontier":
+        return Frontier(self.size, self.peaks.copy())
+
     def extend(self, hashes: Iterable[bytes], every: int = 64) -> list[tuple[int, int, bytes]]:
         """Add leaves. Return the level, index and hash of the new nodes on `every` nth level."""
         peaks, size, nodes = self.peaks, self.size, []

@@ -17,7 +17,6 @@ from brierbook.model.book import Kind
 from brierbook.model.columns import Floats
 from brierbook.model.figures import Crowd, Herding
 from brierbook.model.instants import SECOND
-from brierbook.model.records import Person
 from brierbook.scoring.crowds import crowds, standing
 from brierbook.scoring.herding import Pair, herding
 
@@ -38,21 +37,20 @@ class Divergence:
 
 
 def beliefs(
-    gate: Gate, questions: Collection[int], cohorts: Sequence[Cohort], people: Mapping[int, Person]
+    gate: Gate, questions: Collection[int], cohorts: Sequence[Cohort]
 ) -> dict[int, Beliefs]:
     view, cut = gate.view, Cut.of(gate.view)
     rulebook = rulebooks.in_force(view, cut)
-    found = extract(gate, cut, rulebook, Scope(questions=frozenset(questions)))
+    found = extract(gate, cut, rulebook, Scope(questions=frozenset(questions), every_agent=True))
     stands = standing(found.book, view.now / SECOND)
-    who = found.people[found.book.forecasts.forecaster.codes]
-    present = {id_: people[id_] for id_ in found.people.tolist()}
+    who, voices, present = found.who, found.voices, {p.position: p for p in found.people}
     result: dict[int, dict[str, Crowd]] = {question: {} for question in questions}
     for cohort in cohorts:
         scope = cohort.scope(present)
         among = stands & (found.marks & scope.having == scope.having)
         if scope.forecasters is not None:
             among &= np.isin(who, list(scope.forecasters))
-        for row, crowd in crowds(found.book, among, "median", rulebook).items():
+        for row, crowd in crowds(found.book, among, "median", rulebook, voices).items():
             result[found.states[row].position][cohort.key] = crowd
     return dict(result)
 
@@ -81,7 +79,7 @@ def herding_of(gate: Gate, among: Collection[int] | None = None) -> Herding:
     found = extract(gate, cut, rulebook, scope)
     questions, forecasts = found.book.questions, found.book.forecasts
     asked = np.array([state.position for state in found.states], np.int64)[forecasts.question]
-    who = found.people[forecasts.forecaster.codes]
+    who = found.who
     blind, after = (
         {(int(asked[r]), int(who[r])): r for r in np.flatnonzero(found.marks & mark).tolist()}
         for mark in (Mark.BLIND, Mark.REVEALED)

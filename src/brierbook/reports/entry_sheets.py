@@ -135,6 +135,8 @@ def what(event: Event, zone: tzinfo) -> str:
     outcome = value_in_words(value.get("outcome", ""), zone)
     tellers: dict[str, Callable[[], str]] = {
         "forecast": lambda: _forecast(value, zone) + " (a price)" * ("is_price" in value),
+        "backtest": lambda: _forecast(value, zone),
+        "version": lambda: texts.get("model", ""),
         "resolution": lambda: outcome,
         "correction": lambda: outcome,
         "proposal": lambda: _ACTIONS[value["action"]].format(outcome=outcome, target=event.target),
@@ -148,7 +150,7 @@ def what(event: Event, zone: tzinfo) -> str:
             "placed in a tournament" if value["in"] else "taken out of a tournament"
         ),
         "tournament": lambda: texts.get("name", ""),
-        "reset": lambda: "a link that opens their account",
+        "reset": lambda: "a way in to their account",
         "import": lambda: texts.get("private.files") or ", ".join(value["formats"]),
         "grant": lambda: ", ".join(value["roles"]) or "forecaster",
         "verification": lambda: "expert" if value["expert"] else "not an expert",

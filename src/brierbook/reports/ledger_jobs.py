@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from brierbook.arena import finals, rulebooks, tournaments
 from brierbook.arena.books import Extract, extract
@@ -52,6 +53,16 @@ def job_of(
     return Job(
         replace(found, notes=(*found.notes, *_notes(basis, found))), rulebook, request, basis
     )
+
+
+def details_apart(
+    gate: Gate, cut: Cut, found: Extract, scope: Scope, rulebook: Rulebook, request: Request
+) -> pl.DataFrame:
+    """Give every score by question, with the people in one pool and the agents in another."""
+    sides = [{p.position for p in found.people if p.is_agent == side} for side in (False, True)]
+    scopes = [replace(scope, forecasters=frozenset(side)) for side in sides]
+    parts = [extract(gate, cut, rulebook, own) for own in scopes] if all(sides) else [found]
+    return pl.concat([Job(part, rulebook, request).details(relative=False) for part in parts])
 
 
 def final_job(gate: Gate, cut: Cut, final: finals.Final, request: Request) -> Job:

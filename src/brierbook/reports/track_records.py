@@ -1,36 +1,26 @@
 """One forecaster's record: the scorecard, a closer look, and the rows that it is the mean of."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from brierbook.arena import rulebooks
-from brierbook.arena.books import extract
+from brierbook.arena import agents, rulebooks
+from brierbook.arena.books import VERSION, Extract, extract
 from brierbook.arena.cuts import Cut
 from brierbook.arena.scopes import Scope
 from brierbook.arena.values import outcome_in_words
 from brierbook.gate.gate import Gate
-from brierbook.model.figures import Scorecard
+from brierbook.model.agents import Version
+from brierbook.model.figures import Cell, Scorecard
 from brierbook.model.instants import moment
 from brierbook.model.intake import Note
+from brierbook.model.messages import Scored, VersionScore
 from brierbook.reports import sentences
-from brierbook.reports.job import Request
+from brierbook.reports.job import Job, Request
 from brierbook.reports.ledger_jobs import job_of
 from brierbook.reports.page.close_ups import CloseUp, close_up
+from brierbook.reports.version_records import FLAGS, before_cutoff, version_scores
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.portraits import Portraits
-
-
-@dataclass(frozen=True, slots=True)
-class Scored:
-    question: int
-    title: str
-    domain: str | None
-    outcome: str
-    decided_at: datetime | None
-    brier: float | None
-    baseline: float | None
-    wis: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,34 +33,54 @@ class TrackRecord:
     """The latest first."""
     notes: Sequence[Note] = ()
     footer: str = ""
+    cells: Sequence[Cell] = ()
+    versions: Sequence[VersionScore] = ()
 
 
-def track_record(gate: Gate, request: Request, scope: Scope) -> TrackRecord:
-    cut = Cut.of(gate.view)
+def track_record(gate: Gate, request: Request, scope: Scope, person: int) -> TrackRecord:
+    cut, scope = Cut.of(gate.view), replace(scope, forecasters=frozenset([person]))
     rulebook = rulebooks.in_force(gate.view, cut)
-    found = extract(gate, cut, rulebook, scope)
+    found = extract(gate, cut, rulebook, scope, versions=True)
+    by_version = list(version_scores(gate, request, scope, person))
     if not len(found.positions):
-        return TrackRecord(rulebook)
+        return TrackRecord(rulebook, versions=by_version)
     job = job_of(gate, cut, found, rulebook, request)
     scores, portraits = job.scores(), Portraits(job.scorer)
-    card = next(iter(scores), None)
-    by_slug = {found.wordings[state.position].slug: state for state in found.states}
-    rows = []
-    for slug, *figures in job.details(relative=False)[
-        "question", "brier", "baseline", "wis"
-    ].rows():
-        state = by_slug[slug]
-        wording, at = found.wordings[state.position], state.known_at or state.closes_at
-        outcome = outcome_in_words(state.stated_outcome or {}, wording.options(state.options))
-        about = wording.title, wording.texts.get("domain"), outcome, moment(at) if at else None
-        rows.append(Scored(state.position, *about, *figures))
-    horizons = [*portraits.horizon.names, None]
+    card, horizons = next(iter(scores), None), [*portraits.horizon.names, None]
+    portrait = portraits.of(0) if card and card.brier else None
+    rows = _rows(found, job, agents.history(gate.view, person))
     return TrackRecord(
         rulebook,
         card,
         scores.summary,
-        close_up(portraits.of(0), horizons, rulebook, named=False) if card and card.brier else None,
+        close_up(portrait, horizons, rulebook, named=False) if portrait else None,
         sorted(rows, key=lambda row: (row.decided_at or moment(0), row.question), reverse=True),
         scores.notes,
         sentences.rules_line(rulebook, scores.rules.rule, None, scores.ledger),
+        portrait.cells if portrait else (),
+        by_version,
     )
+
+
+def _rows(found: Extract, job: Job, versions: Sequence[Version]) -> Iterator[Scored]:
+    forecasts, flags = found.book.forecasts, before_cutoff(found, versions)
+    slugs = found.book.questions.key.to_list()
+    last = {slugs[q]: (q, row) for row, q in enumerate(forecasts.question.tolist())}
+    details = job.details(relative=False)["question", "brier", "baseline", "wis"]
+    for slug, brier, baseline, wis in details.rows():
+        question, row = last[slug]
+        state = found.states[question]
+        wording, at = found.wordings[state.position], state.known_at or state.closes_at
+        yield Scored(
+            question=state.position,
+            slug=slug,
+            title=wording.title,
+            domain=wording.texts.get("domain"),
+            outcome=outcome_in_words(state.stated_outcome or {}, wording.options(state.options)),
+            decided_at=moment(at) if at else None,
+            brier=brier,
+            baseline=baseline,
+            wis=wis,
+            version=int(forecasts.attributes[VERSION].codes[row]) + 1 or None,
+            before_cutoff=FLAGS[flags[row]],
+        )

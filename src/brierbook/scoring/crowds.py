@@ -27,19 +27,30 @@ def standing(book: Book, now: float) -> Bools:
     return np.asarray(stands & forecasts.in_pool & ~(forecasts.ends_at <= until))
 
 
-def crowds(book: Book, among: Bools, method: Method, rulebook: Rulebook) -> dict[int, Crowd]:
-    """Return the consensus of the marked forecasts, on each question that has any."""
+def crowds(
+    book: Book, among: Bools, method: Method, rulebook: Rulebook, voices: Ints | None = None
+) -> dict[int, Crowd]:
+    """Return the consensus of the marked forecasts, on each question that has any.
+
+    With `voices`, a number for each forecast, it is the consensus of each voice's own consensus.
+    """
     forecasts = book.forecasts
     rows: Ints = np.flatnonzero(among & book.questions.has_log_score[forecasts.question])
     rows = rows[np.lexsort((np.nan_to_num(forecasts.made_at[rows]), forecasts.question[rows]))]
-    found = {}
-    for own in np.split(rows, Runs(forecasts.question[rows]).starts[1:]) if len(rows) else ():
-        question = int(forecasts.question[own[0]])
-        [values] = readable(book.questions, question, blend_of(book, own, method, rulebook)[None])
-        found[question] = Crowd(
-            len(own), tuple(v if np.isfinite(v) else None for v in values.tolist())
-        )
-    return found
+
+    def consensus(own: Ints, voiced: Ints) -> tuple[float | None, ...]:
+        blended = blend_of(book, own, method, rulebook, voiced)[None]
+        [values] = readable(book.questions, int(forecasts.question[own[0]]), blended)
+        return tuple(v if np.isfinite(v) else None for v in values.tolist())
+
+    def crowd(own: Ints) -> Crowd:
+        voiced, unpooled = own if voices is None else voices[own], consensus(own, own)
+        operators = len(np.unique(voiced))
+        pooled = consensus(own, voiced) if operators < len(own) else unpooled
+        return Crowd(len(own), pooled, operators, unpooled)
+
+    parts = np.split(rows, Runs(forecasts.question[rows]).starts[1:]) if len(rows) else []
+    return {int(forecasts.question[own[0]]): crowd(own) for own in parts}
 
 
 def readable(questions: Questions, question: int, values: Floats) -> Floats:

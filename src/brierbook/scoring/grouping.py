@@ -69,11 +69,14 @@ def _in_natural_order(labels: Labels) -> Labels:
     return Labels(labels.spread(np.argsort(frame["index"].to_numpy()), -1), frame["name"])
 
 
-def _horizons(seconds: Floats, days: Sequence[int]) -> Labels:
+def horizon_names(days: Sequence[int]) -> list[str]:
     spans = ["a year" if end == 365 else count(end, "day") for end in days]
-    names = [f"up to {span}" for span in spans] + [f"over {spans[-1]}"]
+    return [f"up to {span}" for span in spans] + [f"over {spans[-1]}"]
+
+
+def _horizons(seconds: Floats, days: Sequence[int]) -> Labels:
     codes = np.searchsorted(np.array(days) * DAY, seconds)
-    return Labels(np.where(np.isnan(seconds), -1, codes), pl.Series(names))
+    return Labels(np.where(np.isnan(seconds), -1, codes), pl.Series(horizon_names(days)))
 
 
 def _calendar(moments: Floats, unit: str, zone: tzinfo) -> Labels:

@@ -7,7 +7,7 @@ import numpy as np
 
 from brierbook.model.book import Kind
 from brierbook.model.columns import Floats, Labels, take
-from brierbook.model.figures import CalibrationBin, Estimate
+from brierbook.model.figures import CalibrationBin, Cell
 from brierbook.scoring.brier import Judged
 from brierbook.scoring.calibration import calibration_bins, misfits
 from brierbook.scoring.grouping import labels_for, split
@@ -43,14 +43,6 @@ class Surprise:
     outcome: str
     given: float
     brier: float
-
-
-@dataclass(frozen=True, slots=True)
-class Cell:
-    domain: str | None
-    horizon: str | None
-    n: int
-    brier: Estimate | None
 
 
 @dataclass(frozen=True, slots=True)

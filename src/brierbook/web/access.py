@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from brierbook.arena.roles import allows
+from brierbook.arena.roles import ROLES, allows
 from brierbook.model.records import Person
 
 
@@ -20,7 +20,8 @@ class Access(Enum):
             return True
         if person is None:
             return False
-        return self.value not in _ROLES or allows(person.roles, self.value)
+        return not self.is_role or allows(person.roles, self.value)
 
-
-_ROLES = ("author", "reviewer", "admin")
+    @property
+    def is_role(self) -> bool:
+        return self.value in ROLES

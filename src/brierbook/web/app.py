@@ -1,23 +1,29 @@
-"""Put the site together."""
+"""Put the site and its API together."""
 
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache, partial
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse
 
-from brierbook.errors import BrierbookError
+from brierbook.errors import BrierbookError, NotFoundError, TooLargeError, UsageError
 from brierbook.ledger.store import Store
-from brierbook.web import rendering, responses, scheduler
+from brierbook.web import problems, rendering, scheduler
+from brierbook.web.endpoints import ENDPOINTS
 from brierbook.web.guards import Guards
+from brierbook.web.mcp import door
 from brierbook.web.pages import ROUTES
+from brierbook.web.rest import calls, describing
 from brierbook.web.settings import Settings
 from brierbook.web.site import Site
 
 _THREADS = 20  # Each holds at most two connections to the database.
+_CODES = {404: NotFoundError.code, 413: TooLargeError.code}
 _log = logging.getLogger("brierbook")
 
 
@@ -29,26 +35,58 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
         current_default_thread_limiter().total_tokens = _THREADS
         with scheduler.running(site):
             yield
-        site.download.close()
+        site.close()
 
     app = FastAPI(openapi_url=None, lifespan=running)
     app.state.site = site
+    app.openapi = cache(partial(describing.document, app))  # type: ignore[method-assign]
+    for endpoint in ENDPOINTS:
+        endpoint.add_to(app)
     for route in ROUTES:
         app.add_route(route.path, route.answer, [route.method], include_in_schema=False)
-    app.add_middleware(Guards, settings=settings, uploads={r.path for r in ROUTES if r.uploads})
-    app.add_exception_handler(HTTPException, _refuse)
+    app.add_route(door.PATH, door.Door(app), ["POST"], include_in_schema=False)  # type: ignore[arg-type]
+    uploads = {route.path for route in ROUTES if route.uploads}
+    uploads |= {endpoint.path for endpoint in ENDPOINTS if endpoint.uploads}
+    app.add_middleware(Guards, settings=settings, uploads=uploads)
+    app.add_exception_handler(HTTPException, _refuse_request)
     app.add_exception_handler(BrierbookError, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse_input)
     return app
 
 
-def _refuse(request: Request, error: Exception) -> Response:
-    """Answer where no visit could be made: for a wrong address, a bad body or a lost database."""
-    if isinstance(error, BrierbookError):
-        _log.error("%s", error)
-        if "text/html" not in request.headers.get("accept", ""):
-            return responses.problem(error)
-        text = "The ledger cannot be reached just now. Try again soon."
-        return HTMLResponse(rendering.bare(text), responses.status_of(error))
+def _is_for_programs(request: Request) -> bool:
+    return bool(request.scope["path"].startswith(("/api/", door.PATH)))
+
+
+def _refuse_request(request: Request, error: Exception) -> Response:
+    """Answer a wrong address, a wrong method or a body that cannot be read."""
     assert isinstance(error, HTTPException)
-    text = "There is no such page." if error.status_code == 404 else error.detail
-    return HTMLResponse(rendering.bare(text), error.status_code, error.headers)
+    status, is_absent = error.status_code, error.status_code == 404
+    if _is_for_programs(request):
+        text = "There is no such route. /docs lists them." if is_absent else error.detail
+        problem = problems.plain(status, _CODES.get(status, UsageError.code), text)
+        return problems.response(problem, error.headers)
+    text = "There is no such page." if is_absent else error.detail
+    return HTMLResponse(rendering.bare(text), status, error.headers)
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    """Answer a call that was refused, or a page for which the ledger could not even be read."""
+    assert isinstance(error, BrierbookError)
+    if (status := problems.status_of(error)) >= 500:
+        _log.error("%s", error)
+    if _is_for_programs(request) or "text/html" not in request.headers.get("accept", ""):
+        return problems.refusal(error)
+    return HTMLResponse(
+        rendering.bare("The ledger cannot be reached just now. Try again soon."), status
+    )
+
+
+def _refuse_input(request: Request, error: Exception) -> Response:
+    """A caller who would not be admitted hears that first."""
+    assert isinstance(error, RequestValidationError)
+    try:
+        with calls.calling(request.app.state.site, request, request.scope["endpoint"].needs):
+            return problems.response(problems.of_input(error.errors()))
+    except BrierbookError as refusal:
+        return _refuse(request, refusal)

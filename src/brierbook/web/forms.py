@@ -1,8 +1,8 @@
 """What was typed into a form, and what was wrong with it."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PurePath
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
@@ -59,25 +59,8 @@ class Form:
                 raise UsageError("Give its number, or paste its address.")
         return int(found[1])
 
-    @contextmanager
-    def files(self, name: str) -> Iterator[list[Path]]:
-        """Give the uploads as files in a folder of their own, and keep its path out of errors."""
-        sent = [f for f in self._data.getlist(name) if isinstance(f, UploadFile) and f.filename]
-        with TemporaryDirectory() as folder, about(name):
-            if not 0 < len(sent) <= _MOST_FILES:
-                raise UsageError(f"Choose from 1 to {_MOST_FILES} files.")
-            paths: list[Path] = []
-            for upload in sent:
-                own = re.sub(r"[^\w .+-]", "_", PurePath(upload.filename or "").name)[-60:]
-                path = Path(folder) / (own.lstrip(". ") or "upload")
-                paths.append(path.with_name(f"{len(paths)}-{path.name}") if path in paths else path)
-                with paths[-1].open("wb") as file:
-                    copyfileobj(upload.file, file)
-            try:
-                yield paths
-            except BrierbookError as error:
-                error.args = (str(error).replace(f"{folder}/", ""),)
-                raise
+    def files(self, name: str) -> AbstractContextManager[list[Path]]:
+        return saved(self._data.getlist(name), name)
 
     # The rest is for templates.
 
@@ -96,6 +79,27 @@ class Form:
     def typed(self) -> list[str]:
         """Return the prose that would be lost if the form is no longer on its page."""
         return [self[n] for n in ("reasoning", "comment", "evidence", "reason", "note") if self[n]]
+
+
+@contextmanager
+def saved(uploads: Iterable[object], name: str) -> Iterator[list[Path]]:
+    """Give a field's uploads as files in a folder of their own, and keep its path out of errors."""
+    sent = [f for f in uploads if isinstance(f, UploadFile) and f.filename]
+    with TemporaryDirectory() as folder, about(name):
+        if not 0 < len(sent) <= _MOST_FILES:
+            raise UsageError(f"Choose from 1 to {_MOST_FILES} files.")
+        paths: list[Path] = []
+        for upload in sent:
+            own = re.sub(r"[^\w .+-]", "_", PurePath(upload.filename or "").name)[-60:]
+            path = Path(folder) / (own.lstrip(". ") or "upload")
+            paths.append(path.with_name(f"{len(paths)}-{path.name}") if path in paths else path)
+            with paths[-1].open("wb") as file:
+                copyfileobj(upload.file, file)
+        try:
+            yield paths
+        except BrierbookError as error:
+            error.args = (str(error).replace(f"{folder}/", ""),)
+            raise
 
 
 def in_plain_words(error: BrierbookError) -> list[str]:

@@ -1,10 +1,10 @@
 """What holds for every request, whatever its route: the host, the body's size and the headers."""
 
 from collections.abc import Collection
+from functools import lru_cache
+from urllib.parse import urlsplit
 
-from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -21,11 +21,16 @@ _HEADERS = {
     "cross-origin-opener-policy": "same-origin",
     "cache-control": "private, no-cache",
 }
+_BEHIND_TLS = {"strict-transport-security": "max-age=15552000"}
+_Header = tuple[bytes, bytes]
 
 
 class Guards:
     def __init__(self, app: ASGIApp, settings: Settings, uploads: Collection[str]) -> None:
         self._app, self._settings, self._uploads = app, settings, uploads
+        usual = _HEADERS | (_BEHIND_TLS if (settings.url or "").startswith("https") else {})
+        self._usual = [(name.encode(), value.encode()) for name, value in usual.items()]
+        self._answers_to = lru_cache(100)(self._is_ours)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -41,20 +46,23 @@ class Guards:
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
-                if (self._settings.url or "").startswith("https"):
-                    headers["strict-transport-security"] = "max-age=15552000"
+                message["headers"] = self._completed(message.get("headers", ()))
             await send(message)
 
-        if scope["path"] != "/healthz" and not self._is_ours(Request(scope)):
+        host = next((value for name, value in scope["headers"] if name == b"host"), b"localhost")
+        if scope["path"] != "/healthz" and not self._answers_to(host):
             text = "This site does not answer to that name. Start it with --url.\n"
             return await PlainTextResponse(text, 421)(scope, receive, with_headers)
         return await self._app(scope, limited, with_headers)
 
-    def _is_ours(self, request: Request) -> bool:
+    def _completed(self, headers: Collection[_Header]) -> list[_Header]:
+        own = {name for name, _ in headers}
+        return [*headers, *(header for header in self._usual if header[0] not in own)]
+
+    def _is_ours(self, host: bytes) -> bool:
         try:
-            return self._settings.answers_to(request.url.hostname) and request.url.port != 0
+            parts = urlsplit(f"//{host.decode('ascii')}")
+            is_bare = parts.netloc == host.decode() and parts.username is None and parts.port != 0
+            return is_bare and self._settings.answers_to(parts.hostname)
         except ValueError:
             return False

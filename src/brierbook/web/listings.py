@@ -1,7 +1,7 @@
 """Lists that several pages show: questions with their consensus, entries, and ranked people."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from brierbook.arena import history
@@ -16,10 +16,12 @@ from brierbook.reports.page.rankings import Ranking
 from brierbook.web import readouts
 from brierbook.web.phrases import labelled
 from brierbook.web.replies import Records
+from brierbook.web.viewing import Viewing
 from brierbook.web.visits import Visit
 
 _T = TypeVar("_T")
 PAGE, _LONGEST = 30, 2_000
+_SCORES = ("forecaster", "brier", "baseline", "peer", "coverage", "wis", "had_peers")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,7 @@ class Card:
     question: Question
     consensus: Crowd | None
     """`None` while it is withheld, or nobody has forecast."""
+    beliefs: Mapping[str, Crowd] = field(default_factory=dict)
 
     def record(self) -> dict[str, Any]:
         own = documents.as_dict(self.question)
@@ -56,17 +59,18 @@ class Card:
         return own | {"consensus": self.consensus and documents.as_dict(self.consensus)}
 
 
-def cards(visit: Visit, positions: Sequence[int]) -> list[Card]:
+def cards(visit: Viewing, positions: Sequence[int]) -> list[Card]:
     found = {q.position: q for q in history.questions(visit.gate, visit.cut, positions)}
     beliefs, everyone = readouts.beliefs_on(visit, found), cohorts(visit.view)[0].key
-    return [Card(found[at], beliefs.get(at, {}).get(everyone)) for at in positions if at in found]
+    held = ((found[at], beliefs.get(at, {})) for at in positions if at in found)
+    return [Card(question, own.get(everyone), own) for question, own in held]
 
 
 def records_of(found: Iterable[Card]) -> Callable[[], Records]:
     return lambda: [card.record() for card in found]
 
 
-def events(visit: Visit, positions: Collection[int]) -> list[Event]:
+def events(visit: Viewing, positions: Collection[int]) -> list[Event]:
     """Return the entries whose values the visitor may see, the newest first."""
     found = history.events(visit.gate, visit.cut, positions)
     return [event for event in reversed(found) if not event.withheld]
@@ -82,7 +86,19 @@ def questions_of(visit: Visit, found: Iterable[Event]) -> dict[int, Question]:
     return {at: asked[question] for at, question in about.items() if question in asked}
 
 
-def with_populations(visit: Visit, records: Iterable[dict[str, Any]], *keys: str) -> Records:
+def scores_on(visit: Viewing, question: int) -> Records:
+    """Return everyone's scores on a question, the best first."""
+    if (story := readouts.story(visit, question)) is None:
+        return []
+    best = (
+        story[1]
+        .select(_SCORES)
+        .sort("baseline", "forecaster", descending=[True, False], nulls_last=True)
+    )
+    return with_populations(visit, best.to_dicts(), "forecaster")
+
+
+def with_populations(visit: Viewing, records: Iterable[dict[str, Any]], *keys: str) -> Records:
     """Set a population after each name, as the page does."""
 
     def widened(record: dict[str, Any]) -> Iterable[tuple[str, Any]]:

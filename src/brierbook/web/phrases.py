@@ -7,6 +7,7 @@ from datetime import datetime, tzinfo
 
 from markupsafe import Markup
 
+from brierbook.model.agents import TokenScope
 from brierbook.model.figures import Crowd
 from brierbook.model.instants import moment, read_instant
 from brierbook.model.intake import Note
@@ -34,6 +35,16 @@ STATUSES: Mapping[Status, str] = {
     "overdue": "Awaiting its outcome",
     "resolved": "Resolved",
     "annulled": "Annulled",
+}
+SCOPES: Mapping[TokenScope, str] = {
+    "read": "questions, records and boards",
+    "forecast": "also withdraw, ask for a reveal, and join a tournament",
+    "comment": "and vote, if a person's",
+    "propose": "outcomes, for a reviewer to approve",
+    "ask": "questions and run tournaments, with the role of author",
+    "review": "proposals, with the role of reviewer",
+    "manage": "your agents, your tokens and your name",
+    "admin": "run the site, with the role of admin",
 }
 INFORMATION = {"blind": "made blind", "revealed": "made after a reveal", "open": "made in the open"}
 _UNSHOWN = ("unscored", "coverage", "medals", "reopened")
@@ -105,6 +116,7 @@ def provenance(event: Event) -> str:
         "imported, so the time is only claimed": event.timing == "claimed",
         "entered by an admin": event.proxy and event.timing == "witnessed",
         INFORMATION.get(value.get("information", ""), ""): "information" in value,
+        f"version {event.version}": event.version is not None,
         "research-assisted": "assisted" in value,
         "out of their Peer average": "opted_out" in value,
     }

@@ -6,7 +6,7 @@ that they may not see. A page asks for one only after its own visitor's gate has
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from typing import Any
 
 import polars as pl
 
@@ -16,22 +16,30 @@ from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cohorts import Cohort, cohorts
 from brierbook.arena.cuts import Cut
 from brierbook.arena.scopes import Scope
+from brierbook.arena.search import Filter
 from brierbook.arena.tournaments import Tournament
 from brierbook.arena.values import Mark
 from brierbook.arena.viewers import audience_of
+from brierbook.errors import ForbiddenError
 from brierbook.gate.gate import PUBLIC, Gate, Viewer
 from brierbook.model.figures import BoardName, Herding
-from brierbook.model.instants import DAY, SECOND, deadline, moment
+from brierbook.model.instants import DAY, SECOND, moment
+from brierbook.model.records import Person
 from brierbook.reports import beliefs, leagues, ledger_jobs
+from brierbook.reports.grade_books import grade_book
 from brierbook.reports.job import Request
-from brierbook.reports.leagues import Award, League
+from brierbook.reports.leaderboards import Placing, placings
+from brierbook.reports.leagues import League, Team
 from brierbook.reports.page.questions import Told, told
+from brierbook.reports.results import Comparison
 from brierbook.reports.track_records import TrackRecord, track_record
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.periods import Period
 from brierbook.web.phrases import labelled
+from brierbook.web.viewing import Viewing
 from brierbook.web.visits import Visit
 
+_COMPARED = 200
 WINDOWS = {"": "All time", "30": "Last 30 days", "90": "Last 90 days", "365": "Last 365 days"}
 TIMES = {"": "Imports too", "witnessed": "Only made here"}
 
@@ -46,23 +54,27 @@ class Slice:
 
     @classmethod
     def of(cls, visit: Visit) -> "Slice":
-        days, today = visit.choice("window", WINDOWS, ""), visit.view.now // DAY
-        since = (today - int(days)) * DAY if days else None
-        return cls(visit.query.get("domain") or None, since, bool(visit.choice("times", TIMES, "")))
+        window, witnessed = visit.choice("window", WINDOWS, ""), visit.choice("times", TIMES, "")
+        return cls.ending(visit.view.now, window, visit.query.get("domain"), bool(witnessed))
+
+    @classmethod
+    def ending(cls, now: int, window: str, domain: str | None, witnessed: bool) -> "Slice":
+        since = (now // DAY - int(window)) * DAY if window.isdecimal() else None
+        return cls(domain or None, since, witnessed)
 
     def applied(self, scope: Scope) -> Scope:
         without = Mark.CLAIMED | Mark.PROXY if self.witnessed else Mark.NONE
         return replace(scope, domain=self.domain, since=self.since, without=without)
 
 
-def request_of(visit: Visit, *, due_only: bool = False, period: Period | None = None) -> Request:
+def request_of(visit: Viewing, *, due_only: bool = False, period: Period | None = None) -> Request:
     return Request(
         now=visit.view.now / SECOND, zone=visit.settings.zone, due_only=due_only, period=period
     )
 
 
 def site_league(
-    visit: Visit, board: str, cohort: Cohort, part: Slice, period: Period | None, *, early: bool
+    visit: Viewing, board: str, cohort: Cohort, part: Slice, period: Period | None, *, early: bool
 ) -> League:
     view, gate = visit.view, _for_everyone(visit)
 
@@ -83,8 +95,31 @@ def site_league(
     return visit.site.boards.get(key, compute)
 
 
+def leaderboard(
+    visit: Viewing, cohort: Cohort, window: str, part: Slice, *, early: bool
+) -> tuple[list[Placing], int]:
+    """Return a cohort's cells, and how many resolved questions still wait for their close."""
+    gate = _for_everyone(visit)
+
+    def compute() -> tuple[list[Placing], int]:
+        scope = part.applied(cohort.scope(visit.people))
+        job = ledger_jobs.job_at(gate, visit.cut, request_of(visit, due_only=not early), scope)
+        found = placings(job, visit.people, cohort.key, window)
+        return list(found), job.scorer.selection.counts.waiting
+
+    key = ("leaderboard", cohort.key, part, early, gate.viewer, epochs.of_scores(visit.view))
+    return visit.site.boards.get(key, compute)
+
+
+def populations(visit: Viewing) -> list[Cohort]:
+    """Return the first cohort of each population that anyone belongs to."""
+    present, groups = {person.population for person in visit.people.values()}, cohorts(visit.view)
+    own = {c.populations[0]: c for c in reversed(groups) if c.is_population}
+    return [c for c in groups if c in own.values() and c.populations[0] in present]
+
+
 def tournament_league(
-    visit: Visit, tournament: Tournament, board: str, round_: str | None = None
+    visit: Viewing, tournament: Tournament, board: str, round_: str | None = None
 ) -> tuple[League, bool]:
     """Return a board, and whether it is the frozen one."""
     view, cut, at = visit.view, visit.cut, tournament.position
@@ -107,60 +142,70 @@ def tournament_league(
     return visit.site.boards.get(key, compute)
 
 
-def frozen_cut(visit: Visit, tournament: Tournament) -> Cut:
+def frozen_cut(visit: Viewing, tournament: Tournament) -> Cut:
     final = finals.look_up(visit.view, visit.cut, finals.of_tournament(tournament.position))
     return Cut.of(visit.view, final.position if final else None)
 
 
-def record(visit: Visit, person: int, part: Slice) -> TrackRecord:
-    viewer = replace(visit.gate.viewer, forecaster=None, sees_hidden=False)
-    scope = part.applied(Scope(forecasters=frozenset([person])))
+def comparison(visit: Viewing, a: Person, b: Person) -> tuple[Comparison, Rulebook]:
+    scope = Scope(forecasters=frozenset([a.position, b.position]))
+    job = ledger_jobs.job_at(visit.gate, visit.cut, request_of(visit), scope)
+    return job.comparison(a.name, b.name), job.scorer.rulebook
+
+
+def teams(visit: Viewing, found: Tournament, league: League, *, is_final: bool) -> list[Team]:
+    if not (league.board and league.board.standings):
+        return []
+    cut = frozen_cut(visit, found) if is_final else visit.cut
+    members = tournaments.members(visit.view, cut, found.position)
+    return leagues.teams(
+        league.board, {visit.people[at].name: team for at, team in members.items()}
+    )
+
+
+def grades(visit: Viewing, found: Tournament) -> tuple[list[dict[str, Any]], League]:
+    if not visit.stands_for(found.organiser):
+        raise ForbiddenError("This is for the tournament's organiser.")
+    league, is_final = tournament_league(visit, found, "tournament")
+    gate = audience_of(visit.view, found.position)
+    cut = frozen_cut(visit, found) if is_final else visit.cut
+    then = tournaments.find(gate, found.position, cut)
+    return grade_book(gate, cut, then, league, request_of(visit)), league
+
+
+def record(visit: Viewing, person: int, part: Slice, *, backtests: bool = False) -> TrackRecord:
+    viewer = replace(visit.gate.viewer.impersonal, sees_hidden=False)
+    scope = part.applied(Scope(backtests=backtests))
     return visit.site.details.get(
-        ("record", scope, viewer, epochs.of_scores(visit.view)),
-        lambda: track_record(gate_for(visit.view, viewer), request_of(visit), scope),
+        ("record", person, scope, viewer, epochs.of_record(visit.view, person)),
+        lambda: track_record(gate_for(visit.view, viewer), request_of(visit), scope, person),
     )
 
 
-def awards(visit: Visit, person: int) -> list[Award]:
-    view, zone, who = visit.view, visit.settings.zone, visit.people[person]
-    own = next(
-        (c for c in cohorts(view) if c.is_population and who.population in c.populations), None
-    )
-
-    def of_periods() -> list[Award]:
-        rulebook = rulebooks.in_force(view, visit.cut)
-        year = leagues.last_finished_year(view.now, rulebook, zone)
-        grace = int(rulebook.periods.grace_days + 1) * DAY
-        closed_by = deadline(date(year, 12, 31), zone) + grace
-        scope = own.scope(visit.people) if own else Scope()
-        return visit.site.boards.get(
-            ("medals", who.population, epochs.of_medals(view, closed_by)),
-            lambda: list(leagues.period_awards(gate_for(view, PUBLIC), scope, zone)),
-        )
-
-    found = list(
-        visit.site.details.get(("awards", who.population, epochs.of_scores(view)), of_periods)
-    )
-    frozen = set(finals.names(visit.gate))
-    for tournament in tournaments.visible(visit.gate, visit.cut) if frozen else ():
-        if finals.of_tournament(tournament.position) in frozen:
-            league, is_final = tournament_league(visit, tournament, "tournament")
-            if is_final and league.board:
-                found += leagues.awards_on(league.board, tournament.terms.name)
-    return [award for award in found if award.name == who.name]
-
-
-def beliefs_on(visit: Visit, questions: Collection[int]) -> dict[int, beliefs.Beliefs]:
+def beliefs_on(visit: Viewing, questions: Collection[int]) -> dict[int, beliefs.Beliefs]:
     """Return what each cohort believes, on those of some visible questions that are not hidden."""
     view, groups = visit.view, cohorts(visit.view)
     shown = set(questions) - visit.gate.hidden("forecast")
     keys = {at: (key, len(groups)) for at, key in epochs.of_questions(view, shown).items()}
     return visit.site.beliefs.get_many(
-        keys, lambda missing: beliefs.beliefs(visit.gate, missing, groups, visit.people)
+        keys, lambda missing: beliefs.beliefs(visit.gate, missing, groups)
     )
 
 
-def story(visit: Visit, question: int) -> tuple[Told, pl.DataFrame] | None:
+def compared(visit: Viewing) -> dict[int, beliefs.Beliefs]:
+    """Return the beliefs on the latest yes/no questions that show any, the widest apart first."""
+
+    def spread(own: beliefs.Beliefs) -> float:
+        medians = [crowd.values[0] or 0 for crowd in own.values()]
+        return max(medians) - min(medians)
+
+    wanted = Filter(types=["binary"], has_forecasts=True, newest=True)
+    found = beliefs_on(visit, search.find(visit.gate, wanted, most=_COMPARED))
+    shown = [(at, own) for at, own in found.items() if own]
+    return dict(sorted(shown, key=lambda pair: (-spread(pair[1]), -pair[0])))
+
+
+def story(visit: Viewing, question: int) -> tuple[Told, pl.DataFrame] | None:
     """Return a visible question's charts and its scores, unless it is hidden."""
     view, cut, gate = visit.view, visit.cut, visit.gate
     if question in gate.hidden("forecast"):
@@ -168,15 +213,13 @@ def story(visit: Visit, question: int) -> tuple[Told, pl.DataFrame] | None:
 
     def compute() -> tuple[Told, pl.DataFrame] | None:
         rulebook = rulebooks.in_force(view, cut)
-        found = extract(gate, cut, rulebook, Scope(questions=frozenset([question])))
+        found = extract(gate, cut, rulebook, scope := Scope(questions=frozenset([question])))
         if not len(found.positions):
             return None
-        scores = ledger_jobs.job_of(gate, cut, found, rulebook, request_of(visit)).details(
-            relative=False
-        )
+        scores = ledger_jobs.details_apart(gate, cut, found, scope, rulebook, request_of(visit))
         # A chart cannot set a badge beside a name, so there the name carries it.
         forecasts = found.book.forecasts
-        names = pl.Series([labelled(visit.people[id_]) for id_ in found.people.tolist()])
+        names = pl.Series([labelled(person) for person in found.people])
         forecasts = replace(forecasts, forecaster=replace(forecasts.forecaster, names=names))
         found = replace(found, book=replace(found.book, forecasts=forecasts))
         job = ledger_jobs.job_of(gate, cut, found, rulebook, request_of(visit))
@@ -186,13 +229,13 @@ def story(visit: Visit, question: int) -> tuple[Told, pl.DataFrame] | None:
     return visit.site.details.get(key, compute)
 
 
-def herding(visit: Visit) -> Herding:
+def herding(visit: Viewing) -> Herding:
     gate = _for_everyone(visit)
     key = ("herding", gate.hidden("reveal"), gate.viewer, epochs.of_scores(visit.view))
     return visit.site.boards.get(key, lambda: beliefs.herding_of(gate))
 
 
-def tournament_herding(visit: Visit, tournament: int) -> Herding:
+def tournament_herding(visit: Viewing, tournament: int) -> Herding:
     view, gate = visit.view, audience_of(visit.view, tournament)
     key = ("herding", tournament, gate.hidden("reveal"), epochs.of_tournaments(view))
     return visit.site.boards.get(
@@ -200,20 +243,20 @@ def tournament_herding(visit: Visit, tournament: int) -> Herding:
     )
 
 
-def domains(visit: Visit) -> Sequence[str]:
-    viewer = replace(visit.gate.viewer, forecaster=None)
+def domains(visit: Viewing) -> Sequence[str]:
+    viewer = visit.gate.viewer.impersonal
     key = ("domains", viewer, epochs.of_wording(visit.view))
     return visit.site.details.get(key, lambda: search.domains(visit.gate))
 
 
-def _for_everyone(visit: Visit) -> Gate:
+def _for_everyone(visit: Viewing) -> Gate:
     """Site-wide figures leave out what is private, except for the owner of a personal ledger."""
     alone = visit.gate.viewer.sees_hidden
     return gate_for(visit.view, Viewer(sees_private=True) if alone else PUBLIC)
 
 
 def _league(
-    gate: Gate, visit: Visit, board: str, request: Request, scope: Scope, rulebook: Rulebook
+    gate: Gate, visit: Viewing, board: str, request: Request, scope: Scope, rulebook: Rulebook
 ) -> League:
     if board == "blind":
         return leagues.league(leagues.blind_job(gate, visit.cut, request, scope, rulebook), None)

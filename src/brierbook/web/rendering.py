@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from brierbook.arena import proposals
+from brierbook.model.agents import AGENT_SCOPES, USUAL_SCOPES
 from brierbook.model.wording import count
 from brierbook.reports import entry_sheets, numerals, standings
 from brierbook.reports.escaping import printable
@@ -23,7 +24,8 @@ from brierbook.web.replies import Page
 if TYPE_CHECKING:
     from brierbook.web.visits import Visit
 
-ASSETS = {"site.css": "text/css", "site.js": "text/javascript", "icon.svg": "image/svg+xml"}
+ASSETS = {"site.css": "text/css", "icon.svg": "image/svg+xml"}
+ASSETS |= dict.fromkeys(["site.js", "docs.js"], "text/javascript")
 
 
 def page(visit: "Visit", shown: Page, said: str) -> str:
@@ -105,6 +107,8 @@ def _templates() -> jinja2.Environment:
     templates.filters |= {"markdown": markdown, "lines": lambda typed: escape(_lines(typed))}
     templates.globals |= {
         "Access": Access,
+        "AGENT_SCOPES": AGENT_SCOPES,
+        "USUAL_SCOPES": USUAL_SCOPES,
         "count": count,
         "numerals": numerals,
         "points": standings.writer("baseline"),

@@ -1,10 +1,10 @@
 """What a handler gives back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from brierbook.reports.grids import Grid
 
@@ -43,3 +43,12 @@ Reply: TypeAlias = Page | Redirect | Response
 def attachment(name: str) -> dict[str, str]:
     """Name a download. The name is never a user's text."""
     return {"content-disposition": f'attachment; filename="{name}"'}
+
+
+def zipped(file: BinaryIO, name: str) -> Response:
+    def chunks() -> Iterator[bytes]:
+        with file:
+            while chunk := file.read(1 << 18):
+                yield chunk
+
+    return StreamingResponse(chunks(), headers=attachment(name), media_type="application/zip")

@@ -8,27 +8,15 @@ from urllib.parse import quote, unquote
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from brierbook.arena.access import tokens
-from brierbook.errors import BrierbookError, NotFoundError, TooOftenError
+from brierbook.errors import BrierbookError, NotFoundError
 from brierbook.reports import documents
 from brierbook.reports.grids import Grid
-from brierbook.web import rendering
+from brierbook.web import problems, rendering
 from brierbook.web.forms import in_plain_words
 from brierbook.web.guards import SELF_CONTAINED
 from brierbook.web.replies import Page, Redirect, Reply, attachment
 from brierbook.web.visits import Visit
 
-STATUSES = {
-    "forbidden": 403,
-    "not_found": 404,
-    "conflict": 409,
-    "question_closed": 409,
-    "too_large": 413,
-    "too_often": 429,
-    "service_failed": 502,
-    **dict.fromkeys(["locked", "disk_full", "storage_failed", "clock_behind"], 503),
-    **dict.fromkeys(["not_a_ledger", "newer_format"], 503),
-}
-"""By an error's code. Any other is a 400."""
 _TITLES = {403: "You cannot do that", 404: "Not found", 429: "Slow down", 503: "Try again soon"}
 _LIVES = {"session": tokens.DAYS["session"] * 86_400, "said": 60, "signing-in": 600}
 _FORMATS = dict.fromkeys(["html", "json", "csv", "svg"])
@@ -51,34 +39,17 @@ def respond(visit: Visit, reply: Reply, error: BrierbookError | None = None) -> 
 
 def refuse(visit: Visit, error: BrierbookError) -> Response:
     if visit.query.get("format") in ("json", "csv", "svg"):
-        return problem(error)
-    title = _TITLES.get(status_of(error), "That did not work")
+        return problems.refusal(error)
+    title = _TITLES.get(problems.status_of(error), "That did not work")
     return _html(visit, Page("error.html", title, {"lines": in_plain_words(error)}), error)
-
-
-def problem(error: BrierbookError) -> Response:
-    """Give an RFC 9457 problem document. The cause of a fault in storage is for the operator."""
-    status = status_of(error)
-    detail = "The ledger cannot be reached. Try again soon." if status == 503 else str(error)
-    document = {"title": _TITLES.get(status, "Bad request"), "status": status}
-    text = documents.as_json(document | {"code": error.code, "detail": detail}, indented=False)
-    return Response(text, status, _retry(error), "application/problem+json")
-
-
-def status_of(error: BrierbookError) -> int:
-    return STATUSES.get(error.code, 400)
-
-
-def _retry(error: BrierbookError | None) -> dict[str, str]:
-    return {"retry-after": str(error.seconds)} if isinstance(error, TooOftenError) else {}
 
 
 def _html(visit: Visit, page: Page, error: BrierbookError | None) -> Response:
     said = unquote(visit.cookie("said"))
     response = HTMLResponse(
         rendering.page(visit, page, said),
-        status_of(error) if error else 200,
-        {**page.headers, **_retry(error)},
+        problems.status_of(error) if error else 200,
+        {**page.headers, **problems.headers_of(error)},
     )
     if said:
         _set_cookie(visit, response, "said", "")

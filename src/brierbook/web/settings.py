@@ -25,6 +25,10 @@ class Settings:
     explorer: str | None = None
     authority: str | None = None
     writes_a_minute: int = 120
+    rate_limit: int = 1_200
+    """Calls of the API in a minute, for each account or address. 0 is no limit."""
+    largest_group: int = 64
+    """How many writes may share a commit."""
     job_seconds: float = 30
 
     def __post_init__(self) -> None:

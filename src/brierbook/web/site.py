@@ -4,6 +4,7 @@ from brierbook.api.entrance import Entrance
 from brierbook.archive.download import Download
 from brierbook.ledger.store import Store
 from brierbook.web.caching import Cache
+from brierbook.web.commits import Commits
 from brierbook.web.settings import Settings
 from brierbook.web.throttle import Throttle
 
@@ -13,6 +14,14 @@ class Site:
         self.store, self.settings = store, settings
         self.entrance, self.download = Entrance(store), Download(store)
         self.provider, self.mailer = settings.provider(), settings.mailer()
-        self.throttle = Throttle(settings.writes_a_minute)
+        self.throttle, self.calls = (
+            Throttle(settings.writes_a_minute),
+            Throttle(settings.rate_limit),
+        )
+        self.commits, self.streams = Commits(store, settings.largest_group), 0
         # Apart, so that browsing many questions does not push out a board that took seconds.
         self.boards, self.details, self.beliefs = Cache(100), Cache(200), Cache(20_000)
+
+    def close(self) -> None:
+        self.commits.close()
+        self.download.close()

@@ -1,4 +1,4 @@
-"""A limit on writes. Each process counts for itself, since a count in the database is a write."""
+"""A limit on requests. Each process counts for itself, since a count in the database is a write."""
 
 import time
 from collections import Counter
@@ -17,6 +17,6 @@ class Throttle:
         with self._lock:
             if (passed := time.monotonic() - self._since) >= 60:
                 self._since, self._counts, passed = time.monotonic(), Counter(), 0
-            if self._counts[who] >= self._most:
+            if 0 < self._most <= self._counts[who]:
                 raise TooOftenError("requests", int(60 - passed) + 1)
             self._counts[who] += cost

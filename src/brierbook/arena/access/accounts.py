@@ -7,11 +7,11 @@ from typing import Any
 from sqlalchemy import delete, select, update
 
 from brierbook.arena import forecasters, founding, roles
-from brierbook.arena.access import tokens
+from brierbook.arena.access import credentials, tokens
 from brierbook.arena.access.tables import accounts
 from brierbook.arena.tables import resets
 from brierbook.arena.wording import checked_name
-from brierbook.errors import ConflictError, ForbiddenError, UsageError, about
+from brierbook.errors import ConflictError, ForbiddenError, NotFoundError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer
 from brierbook.proofs.entries import Draft, Entry
@@ -61,7 +61,7 @@ def enrol(writer: Writer, name: str, granted: Collection[str] = ()) -> int:
 def open_for(writer: Writer, forecaster: int, granted: Collection[str] = ()) -> int:
     if look_up(writer, forecaster=forecaster):
         raise ConflictError("They have an account already.")
-    if forecasters.person(writer, forecaster).population.endswith("_agent"):
+    if forecasters.person(writer, forecaster).is_agent:
         raise ConflictError("That is an agent, and an agent cannot sign in as a person.")
     if forecaster != forecasters.OWNER:
         founding.share(writer)
@@ -76,9 +76,10 @@ def change(writer: Writer, forecaster: int, **fields: Any) -> None:
 
 
 def set_password(writer: Writer, forecaster: int, hashed: str) -> None:
-    """Whoever had the old one, or a link to change it, is signed out."""
+    """Whoever had the old one, or a link to change it, is signed out and loses their tokens."""
     change(writer, forecaster, password=hashed)
     tokens.revoke(writer, forecaster, "session", "password", "feed")
+    credentials.revoke_all(writer, [forecaster])
 
 
 def password_link(writer: Writer, forecaster: int) -> str:
@@ -87,24 +88,37 @@ def password_link(writer: Writer, forecaster: int) -> str:
 
 
 def reset(writer: Writer, forecaster: int) -> str:
-    """Give an admin a link to somebody's account. That could be misused, so it is logged."""
+    """Give an admin a link to somebody's account."""
+    _require_account(writer, forecaster)
+    enter(writer, forecaster)
+    return password_link(writer, forecaster)
+
+
+def enter(writer: Writer, forecaster: int) -> None:
+    """Log that an admin has taken a way in to somebody's account, since it could be misused."""
     roles.require(writer, "admin")
     if forecaster == forecasters.OWNER != writer.recorder:
-        raise ForbiddenError("The owner's link comes only from the command line.")
+        raise ForbiddenError("The way in to the owner's account comes only from the command line.")
     writer.add(Draft("reset", {}, {"forecaster": forecaster}))
-    return password_link(writer, forecaster)
 
 
 def suspend(writer: Writer, forecaster: int, *, suspended: bool) -> None:
     roles.require(writer, "admin")
     if forecaster in (forecasters.OWNER, writer.recorder):
         raise ConflictError("You cannot suspend yourself, or the ledger's owner.")
+    _require_account(writer, forecaster)
     change(writer, forecaster, suspended=suspended)
 
 
 def close(writer: Writer, forecaster: int) -> None:
     tokens.revoke(writer, forecaster, *tokens.DAYS)
+    credentials.revoke_all(writer, [forecaster, *forecasters.run_by(writer, forecaster)])
     writer.connection.execute(delete(accounts).filter_by(forecaster=forecaster))
+
+
+def _require_account(view: View, forecaster: int) -> None:
+    if not look_up(view, forecaster=forecaster):
+        raise NotFoundError("They have no account. `brierbook user add` opens one.")
 
 
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:

@@ -1,11 +1,11 @@
 """Limits on guessing. They are counted in the database, so that they hold across servers."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 
 from sqlalchemy import delete, select, update
 
 from brierbook.arena.access.tables import attempts
+from brierbook.arena.access.tokens import digest
 from brierbook.errors import TooOftenError
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import SECOND
@@ -18,9 +18,9 @@ def count(writer: Writer, limits: Mapping[str, int]) -> None:
     connection = writer.connection
     connection.execute(delete(attempts).where(attempts.c.since < writer.now - _WINDOW))
     for key, most in limits.items():
-        own = attempts.c.key == _hash(key)
+        own = attempts.c.key == digest(key)
         if (row := connection.execute(select(attempts).where(own)).first()) is None:
-            writer.insert(attempts, [(_hash(key), writer.now, 1)])
+            writer.insert(attempts, [(digest(key), writer.now, 1)])
         elif row.number >= most:
             raise TooOftenError("attempts", (row.since + _WINDOW - writer.now) // SECOND + 1)
         else:
@@ -29,9 +29,5 @@ def count(writer: Writer, limits: Mapping[str, int]) -> None:
 
 def forgive(writer: Writer, limits: Mapping[str, int]) -> None:
     """Take back an attempt that succeeded."""
-    counted = attempts.c.key.in_(map(_hash, limits))
+    counted = attempts.c.key.in_(map(digest, limits))
     writer.connection.execute(update(attempts).where(counted).values(number=attempts.c.number - 1))
-
-
-def _hash(key: str) -> bytes:
-    return sha256(key.encode(errors="replace")).digest()

@@ -26,6 +26,28 @@ tokens = Table(
     Column("expires_at", BigInteger, nullable=False),
 )
 
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("hash", LargeBinary, primary_key=True),
+    Column("id", Text, nullable=False, index=True),
+    Column("forecaster", Position, nullable=False, index=True),
+    Column("label", Text),
+    Column("scopes", Text, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("expires_at", BigInteger),
+    Column("revoked_at", BigInteger),
+)
+
+replays = Table(
+    "replays",
+    metadata,
+    Column("key", LargeBinary, primary_key=True),
+    Column("request", LargeBinary, nullable=False),  # Its hash.
+    Column("made_at", BigInteger, nullable=False, index=True),
+    Column("reply", LargeBinary),
+)
+
 attempts = Table(
     "attempts",
     metadata,

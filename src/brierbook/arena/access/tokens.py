@@ -13,13 +13,14 @@ from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import DAY
 
-Purpose: TypeAlias = Literal["session", "password", "invitation", "join", "feed"]
+Purpose: TypeAlias = Literal["session", "password", "invitation", "join", "feed", "enrolment"]
 DAYS: dict[Purpose, int] = {
     "session": 30,
     "password": 3,
     "invitation": 14,
     "join": 90,
     "feed": 3650,
+    "enrolment": 7,
 }
 
 
@@ -31,6 +32,7 @@ class Token:
     """Whose it is or, for an invitation or a join link, who made it."""
     tournament: int | None
     roles: str
+    """Those that an invitation gives or, for an agent's enrolment, its scopes."""
     expires_at: int
 
 
@@ -46,7 +48,7 @@ def issue(
     writer.connection.execute(delete(tokens).where(tokens.c.expires_at < writer.now))
     expires_at = writer.now + DAYS[purpose] * DAY
     writer.insert(
-        tokens, [(_hash(secret), purpose, forecaster, tournament, " ".join(roles), expires_at)]
+        tokens, [(digest(secret), purpose, forecaster, tournament, " ".join(roles), expires_at)]
     )
     return secret
 
@@ -55,7 +57,7 @@ def look_up(view: View, secret: str, *purposes: Purpose) -> Token | None:
     """Find a token that is still good. Nothing that a suspended person holds or made is."""
     suspended = select(accounts.c.forecaster).where(accounts.c.suspended)
     found = select(tokens).where(
-        tokens.c.hash == _hash(secret),
+        tokens.c.hash == digest(secret),
         tokens.c.purpose.in_(purposes),
         tokens.c.expires_at >= view.now,
         tokens.c.forecaster.not_in(suspended),
@@ -65,7 +67,7 @@ def look_up(view: View, secret: str, *purposes: Purpose) -> Token | None:
 
 
 def spend(writer: Writer, secret: str) -> None:
-    writer.connection.execute(delete(tokens).where(tokens.c.hash == _hash(secret)))
+    writer.connection.execute(delete(tokens).where(tokens.c.hash == digest(secret)))
 
 
 def revoke(writer: Writer, forecaster: int, *purposes: Purpose) -> None:
@@ -79,5 +81,5 @@ def revoke_links(writer: Writer, tournament: int | None) -> None:
     writer.connection.execute(delete(tokens).where(links))
 
 
-def _hash(secret: str) -> bytes:
+def digest(secret: str) -> bytes:
     return sha256(secret.encode(errors="replace")).digest()

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from sqlalchemy import select
 
-from brierbook.arena import answers, tables
+from brierbook.arena import agents, answers, tables
 from brierbook.arena.access.tables import accounts
 from brierbook.arena.cuts import Cut
 from brierbook.arena.forecasters import OWNER
@@ -35,6 +35,7 @@ _SCHEMA = pl.Schema(
     }
 )
 _MOMENT = ["question", "forecaster", "made_at"]
+_BACKTEST = "a registered agent's record holds only what it forecast live; send this as a backtest"
 
 
 class IncomingForecasts:
@@ -58,6 +59,9 @@ class IncomingForecasts:
             self._match(on_known, people)
         if len(on_known) and settings_of(writer).shared:
             self._keep_off_live_questions(on_known[self.ids[on_known] == 0], people)
+        if len(run := np.intersect1d(people, agents.everyone(writer))):
+            theirs = np.isin(people[forecasts.forecaster.codes], run) & (self.ids == 0)
+            self.refused |= dict.fromkeys(np.flatnonzero(theirs).tolist(), _BACKTEST)
         self.known = int(np.count_nonzero(self.ids))
         is_new = self.ids == 0
         is_new[list(self.refused)] = False

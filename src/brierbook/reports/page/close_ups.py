@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from brierbook.model.figures import Cell
 from brierbook.model.wording import count, shorten
 from brierbook.reports import card_grids, sentences
 from brierbook.reports.charts import records
@@ -14,7 +15,7 @@ from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.numerals import ABSENT, confidence, percent, score, span, value
 from brierbook.reports.page.figures import Figure
 from brierbook.rules.rulebook import Rulebook
-from brierbook.scoring.portraits import MOST_CELLS, Cell, Portrait, Surprise, Trend
+from brierbook.scoring.portraits import MOST_CELLS, Portrait, Surprise, Trend
 
 _BESIDE_CALIBRATION = 460
 

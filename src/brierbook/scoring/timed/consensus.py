@@ -66,16 +66,23 @@ def consensuses(
             stands = (records.start[near] <= now) & (now < records.until[near])
             counts.append(stands.sum(axis=1))
             if len(near):
-                values.append(blend(stands[counts[-1] > 0], near))
+                values.append(blend(stands[counts[-1] > 0], blend.values[near]))
         n = np.concatenate(counts)
         until = np.append(moments[1:], np.inf)
         yield Consensus(question, moments[n > 0], until[n > 0], n[n > 0], np.vstack(values))
 
 
-def blend_of(book: Book, rows: Ints, method: Method, rulebook: Rulebook) -> Floats:
-    """Return the consensus of some forecasts on one question, which are given oldest first."""
+def blend_of(book: Book, rows: Ints, method: Method, rulebook: Rulebook, voices: Ints) -> Floats:
+    """Return the consensus of some forecasts on one question, which are given oldest first.
+
+    Those that share a voice are first made one, and stand where the last of them stood.
+    """
     blend = _Blend(book, int(book.forecasts.question[rows[0]]), rows, method, rulebook)
-    return np.asarray(blend(np.ones((1, len(rows)), np.bool_), np.arange(len(rows)))[0])
+    names, from_end, sizes = np.unique(voices[::-1], return_index=True, return_counts=True)
+    last, shared, values = len(rows) - 1 - from_end, sizes > 1, blend.values.copy()
+    if shared.any():
+        values[last[shared]] = blend(voices == names[shared, None], blend.values)
+    return np.asarray(blend(np.ones((1, len(last)), np.bool_), values[np.sort(last)])[0])
 
 
 class _Blend:
@@ -87,16 +94,16 @@ class _Blend:
         self._kind, self._method = book.questions.kind[question], method
         self._floor = rulebook.forecasts.log_floor
         if self._kind == Kind.BINARY:
-            self._values = book.forecasts.probability[rows][:, None]
+            self.values = book.forecasts.probability[rows][:, None]
         else:
-            self._values = book.forecasts.distribution.take(rows).matrix()
+            self.values = book.forecasts.distribution.take(rows).matrix()
         ranges = book.questions.ranges
         self._is_open = ranges.open_lower[question], ranges.open_upper[question]
         if self._kind >= Kind.NUMERIC:
             self._floor = rulebook.numeric.density_floor / ranges.buckets[question]
 
-    def __call__(self, stands: Bools, near: Ints) -> Floats:
-        values, weights = self._values[near], self._weights(stands)
+    def __call__(self, stands: Bools, values: Floats) -> Floats:
+        weights = self._weights(stands)
         if self._kind == Kind.CHOICE:
             return self._choices(values, weights, stands)
         if self._kind == Kind.BINARY:

@@ -3,6 +3,7 @@
 from brierbook.web.pages import (
     account,
     admin,
+    arena,
     asking,
     boards,
     cohorts,
@@ -15,6 +16,7 @@ from brierbook.web.pages import (
     proofs,
     question,
     question_list,
+    reference,
     review,
     taking_part,
     tournaments,
@@ -24,5 +26,6 @@ from brierbook.web.pages import (
 _SUBJECTS = (
     *(home, entrance, account, admin, question_list, asking, question, taking_part, review),
     *(boards, people, cohorts, organising, tournaments, method, proofs, uploads, feeds),
+    *(arena, reference),
 )
 ROUTES = [route for subject in _SUBJECTS for route in subject.routes]

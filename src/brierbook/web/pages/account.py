@@ -1,9 +1,6 @@
 """A member's own account."""
 
-from brierbook.arena import forecasters
-from brierbook.arena.access import accounts, tokens
 from brierbook.errors import about
-from brierbook.model.instants import read_zone
 from brierbook.services.mail import checked_address
 from brierbook.web.access import Access
 from brierbook.web.replies import Page, Redirect, Reply
@@ -15,7 +12,7 @@ routes = Routes()
 
 @routes.get("/account", Access.MEMBER)
 def account(visit: Visit) -> Reply:
-    return Page("account.html", "Your account")
+    return Page("account.html", "Your account", {"tokens": visit.member.tokens(visit.me)})
 
 
 @routes.post("/account", Access.MEMBER, back=account)
@@ -23,11 +20,7 @@ def change(visit: Visit) -> Reply:
     form = visit.form
     with about("email"):
         email = checked_address(form["email"]) if form["email"] else None
-    with about("timezone"):
-        timezone = str(read_zone(form["timezone"])) if form["timezone"] else None
-    with visit.member.writing() as (writer, _):
-        forecasters.rename(writer, visit.me, accounts.checked(form["name"]))
-        accounts.change(writer, visit.me, email=email, timezone=timezone)
+    visit.member.change_account(form["name"], timezone=form["timezone"], email=email)
     return Redirect("/account", "Saved.")
 
 
@@ -42,9 +35,7 @@ def change_password(visit: Visit) -> Reply:
 
 @routes.post("/account/feeds", Access.MEMBER, back=account)
 def feeds(visit: Visit) -> Reply:
-    with visit.member.writing() as (writer, _):
-        tokens.revoke(writer, visit.me, "feed")
-        key = tokens.issue(writer, "feed", visit.me)
+    key = visit.member.renew_feed_key()
     links = {"News": f"/feed.atom?key={key}", "Calendar": f"/due.ics?key={key}"}
     text = "Whoever has these can read the titles and outcomes that you can. Older ones are void."
     return Page("links.html", "Your feeds", {"links": links, "text": text, "back": "/account"})

@@ -1,13 +1,11 @@
 """Running the site: its settings, its members and its cohorts."""
 
-from typing import Any, get_args
+from typing import Any
 
 from brierbook.arena import cohorts, forecasters, roles
 from brierbook.arena.access import accounts, jobs, preferences, tokens
-from brierbook.arena.access.preferences import Joining, Preferences
-from brierbook.arena.wording import checked_name, checked_text
-from brierbook.errors import NotFoundError, ServiceError, about
-from brierbook.model.lookup import check_choice
+from brierbook.arena.access.preferences import Preferences
+from brierbook.errors import ServiceError, about
 from brierbook.services.mail import checked_address
 from brierbook.web import listings
 from brierbook.web.access import Access
@@ -44,10 +42,9 @@ def admin(visit: Visit) -> Reply:
 def save_site(visit: Visit) -> Reply:
     form = visit.form
     joining: Any = form["joining"]
-    check_choice("joining", joining, get_args(Joining))
     chosen = Preferences(
-        name=checked_name("name", form["name"], 60),
-        notice=checked_text("notice", form["notice"], 300) or "",
+        name=form["name"],
+        notice=form["notice"],
         public="public" in form,
         joining=joining,
         stamping="stamping" in form,
@@ -141,8 +138,6 @@ def suspend(visit: Visit, person: int) -> Reply:
 @routes.post("/admin/people/{person:int}/password", Access.ADMIN, back=manage)
 def password_link(visit: Visit, person: int) -> Reply:
     with visit.member.writing() as (writer, _):
-        if not accounts.look_up(writer, forecaster=person):
-            raise NotFoundError("They have no account.")
         secret = accounts.reset(writer, person)
     text = f"It sets their password once, within {tokens.DAYS['password']} days."
     return _link("A password link", f"/password/{secret}", text)

@@ -1,10 +1,9 @@
 """The site's boards, for each population apart, and two forecasters head to head."""
 
 from brierbook.arena import forecasters
-from brierbook.arena.cohorts import Cohort, cohorts
-from brierbook.arena.scopes import Scope
+from brierbook.arena.cohorts import cohorts
 from brierbook.errors import BrierbookError
-from brierbook.reports import card_grids, ledger_jobs
+from brierbook.reports import card_grids
 from brierbook.scoring.periods import read_period
 from brierbook.web import listings, readouts
 from brierbook.web.access import Access
@@ -31,7 +30,7 @@ def boards(visit: Visit) -> Reply:
     chosen, part = visit.choice("cohort", {"": None, **groups}, ""), readouts.Slice.of(visit)
     period = read_period(visit.query.get("period") or None, visit.settings.zone)
     early = "early" in visit.query or not visit.settings.shared
-    shown = [groups[chosen]] if chosen else _populations(visit, list(groups.values()))
+    shown = [groups[chosen]] if chosen else readouts.populations(visit)
     sections = []
     for cohort in shown:
         league = readouts.site_league(visit, board, cohort, part, period, early=early)
@@ -71,21 +70,10 @@ def compare(visit: Visit) -> Reply:
         return Page("compare.html", "Head to head", {"found": None, "lines": []})
     try:
         pair = [visit.people[forecasters.find(visit.view, name)] for name in names]
-        scope = Scope(forecasters=frozenset(person.position for person in pair))
-        job = ledger_jobs.job_at(visit.gate, visit.cut, readouts.request_of(visit), scope)
-        found = job.comparison(*(person.name for person in pair))
+        found, rulebook = readouts.comparison(visit, *pair)
     except BrierbookError as error:
         return Page("compare.html", "Head to head", {"found": None, "lines": in_plain_words(error)})
-    grid = card_grids.head_to_head(found, job.scorer.rulebook) if found.n else None
+    grid = card_grids.head_to_head(found, rulebook) if found.n else None
     context = {"found": found, "pair": pair, "grid": grid, "lines": []}
     records = listings.with_populations(visit, found.to_frame().to_dicts(), "a", "b")
     return Page("compare.html", "Head to head", context, {"comparison": records})
-
-
-def _populations(visit: Visit, groups: list[Cohort]) -> list[Cohort]:
-    """Return the first cohort of each population that anyone belongs to."""
-    present = {person.population for person in visit.people.values()}
-    own = {c.populations[0]: c for c in reversed(groups) if c.is_population}
-    return [
-        cohort for cohort in groups if cohort in own.values() and cohort.populations[0] in present
-    ]

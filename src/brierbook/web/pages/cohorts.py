@@ -1,8 +1,7 @@
 """Where the cohorts differ, and what people do when they are shown the crowd."""
 
-from brierbook.arena import history, search
+from brierbook.arena import history
 from brierbook.arena.cohorts import cohorts
-from brierbook.arena.search import Filter
 from brierbook.reports import beliefs
 from brierbook.web import listings, readouts
 from brierbook.web.access import Access
@@ -11,21 +10,12 @@ from brierbook.web.routing import Routes
 from brierbook.web.visits import Visit
 
 routes = Routes()
-_LATEST = 200
 
 
 @routes.get("/cohorts", Access.READER)
 def divergence(visit: Visit) -> Reply:
-    groups = cohorts(visit.view)
-    latest = search.find(
-        visit.gate, Filter(type="binary", has_forecasts=True, newest=True), most=_LATEST
-    )
-    found = {at: own for at, own in readouts.beliefs_on(visit, latest).items() if own}
-    medians = {
-        at: {key: crowd.values[0] or 0 for key, crowd in own.items()} for at, own in found.items()
-    }
-    spread = {at: max(own.values()) - min(own.values()) for at, own in medians.items()}
-    widest = sorted(found, key=lambda at: (-spread[at], -at))[: listings.PAGE]
+    groups, found = cohorts(visit.view), readouts.compared(visit)
+    widest = list(found)[: listings.PAGE]
     asked = {q.position: q for q in history.questions(visit.gate, visit.cut, widest)}
     gaps, herding = beliefs.divergence(found.values(), groups), readouts.herding(visit)
     present = [group for group in groups if any(group.key in found[at] for at in widest)]
@@ -40,6 +30,7 @@ def divergence(visit: Visit) -> Reply:
     by_question = [
         {"question": at, "title": asked[at].title, "cohort": group.name}
         | {"forecasters": crowd.forecasters, "median": crowd.values[0]}
+        | {"operators": crowd.operators, "unpooled": crowd.apart.values[0]}
         for at in widest
         for group in present
         if (crowd := found[at].get(group.key))

@@ -4,10 +4,8 @@ from brierbook.arena import forecasters, history, rulebooks, tournaments
 from brierbook.arena.access import tokens
 from brierbook.arena.cuts import Cut
 from brierbook.arena.tournaments import Terms, Tournament
-from brierbook.arena.viewers import audience_of
 from brierbook.errors import ForbiddenError, about
 from brierbook.model.wording import shorten
-from brierbook.reports.grade_books import grade_book
 from brierbook.rules.loading import amended, read_changes
 from brierbook.rules.rulebook import Rulebook
 from brierbook.web import readouts
@@ -67,13 +65,8 @@ def manage(visit: Visit, tournament: int) -> Reply:
 
 @routes.get(f"{_AT}/grades", Access.AUTHOR)
 def grades(visit: Visit, tournament: int) -> Reply:
-    found = _organised(visit, tournament)
-    league, is_final = readouts.tournament_league(visit, found, "tournament")
-    gate, cut = audience_of(visit.view, tournament), visit.cut
-    cut = readouts.frozen_cut(visit, found) if is_final else cut
-    rows = grade_book(
-        gate, cut, tournaments.find(gate, tournament, cut), league, readouts.request_of(visit)
-    )
+    found = tournaments.find(visit.gate, tournament)
+    rows, league = readouts.grades(visit, found)
     context = {"t": found, "rows": rows, "footer": league.footer}
     return Page("grades.html", f"Grade book of {found.terms.name}", context, {"grades": rows})
 
@@ -89,10 +82,7 @@ def amend(visit: Visit, tournament: int) -> Reply:
 
 @routes.post(f"{_AT}/link", Access.AUTHOR, back=manage)
 def join_link(visit: Visit, tournament: int) -> Reply:
-    with visit.member.writing() as (writer, gate):
-        tournaments.require_organiser(writer, tournaments.find(gate, tournament))
-        tokens.revoke_links(writer, tournament)
-        secret = tokens.issue(writer, "join", visit.me, tournament=tournament)
+    secret = visit.member.renew_join_link(tournament)
     text = f"Whoever has it can join for {tokens.DAYS['join']} days. Earlier links no longer work."
     if not visit.may(Access.ADMIN) and visit.preferences.joining != "anyone":
         text += " They need an account already, unless an admin makes the link."
@@ -161,6 +151,7 @@ def _terms(form: Form, rulebook: Rulebook) -> Terms:
         rulebook=rulebook,
         counts_claimed="claimed" in form,
         counts_proxy="proxy" in form,
+        entrants=form["entrants"] or "people",  # type: ignore[arg-type]
     )
 
 

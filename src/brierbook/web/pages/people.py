@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
-from brierbook.arena import forecasters, roles
+from brierbook.arena import agents, forecasters, roles
 from brierbook.model.figures import Group
 from brierbook.reports import card_grids, frames
-from brierbook.web import listings, readouts
+from brierbook.web import listings, medals, readouts
 from brierbook.web.access import Access
 from brierbook.web.replies import Page, Reply
 from brierbook.web.routing import Routes
@@ -27,10 +27,11 @@ def people(visit: Visit) -> Reply:
 def record(visit: Visit, person: int) -> Reply:
     who = forecasters.person(visit.view, person)
     found = readouts.record(visit, person, readouts.Slice.of(visit))
-    card, close_up, awards = found.card, found.close_up, readouts.awards(visit, person)
+    card, close_up, awards = found.card, found.close_up, medals.awards(visit, person)
     context = {
         "person": who,
         "record": found,
+        "versions": agents.history(visit.view, person),
         "grid": card_grids.scorecard(card, found.rulebook) if card and card.brier else None,
         "awards": awards,
         "vouching": listings.events(visit, roles.verifications(visit.view, person))[:1],
@@ -48,6 +49,7 @@ def record(visit: Visit, person: int) -> Reply:
         "scorecard": lambda: frames.scorecards(cards).to_dicts(),
         "calibration": card.calibration if card else (),
         "medals": awards,
+        **({"versions": found.versions} if who.operator else {}),
         **{name: grid for name, grid in grids.items() if grid},
     }
     figures = {"calibration": close_up.calibration, "trend": close_up.trend} if close_up else {}

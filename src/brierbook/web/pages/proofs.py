@@ -1,16 +1,13 @@
 """The key, the checkpoints and the export, and a place to check a receipt."""
 
-from collections.abc import Iterator
-from typing import BinaryIO
-
-from starlette.responses import PlainTextResponse, StreamingResponse
+from starlette.responses import PlainTextResponse
 
 from brierbook.archive import milestones, receipts
 from brierbook.archive.audit import Trust
 from brierbook.arena.founding import keys_of
 from brierbook.errors import about
 from brierbook.web.access import Access
-from brierbook.web.replies import Page, Reply, attachment
+from brierbook.web.replies import Page, Reply, zipped
 from brierbook.web.routing import Routes
 from brierbook.web.visits import Visit
 
@@ -45,11 +42,4 @@ def verify(visit: Visit) -> Reply:
 def export(visit: Visit) -> Reply:
     """Whoever asks, it is the public export. The complete one is only the command's to make."""
     visit.let_go()
-    chunks = _chunks(visit.site.download.open())
-    return StreamingResponse(chunks, headers=attachment("export.zip"), media_type="application/zip")
-
-
-def _chunks(file: BinaryIO) -> Iterator[bytes]:
-    with file:
-        while chunk := file.read(1 << 18):
-            yield chunk
+    return zipped(visit.site.download.open(), "export.zip")

@@ -17,9 +17,7 @@ from brierbook.web.routing import Routes
 from brierbook.web.visits import Visit
 
 routes = Routes()
-_SHOWN_APART = ("forecasts", "withdrawals", "comments", "reveals")
 _TERMS = ("title", "criteria", "source", "domain", "closes")
-_SCORES = ("forecaster", "brier", "baseline", "peer", "coverage", "wis", "had_peers")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,25 +39,16 @@ def question_page(visit: Visit, question: int) -> Reply:
     made = listings.paged(
         visit,
         lambda most, skip: forecasts.on(
-            view, question, me if hidden else None, most=most, skip=skip
+            view, visit.cut, question, me if hidden else None, most=most, skip=skip
         ),
     )
     said = listings.events(visit, made.items)
-    past = listings.events(visit, history.positions_about(gate, visit.cut, question, _SHOWN_APART))
+    past = listings.events(visit, history.course_of(gate, visit.cut, question))
     waiting = set(proposals.pending(gate, question=question))
     written, hidden_comments = comments.on(gate, question)
-    told, scores = readouts.story(visit, question) or (None, None)
-    scored = (
-        []
-        if scores is None
-        else scores.select(_SCORES)
-        .sort("baseline", "forecaster", descending=[True, False], nulls_last=True)
-        .to_dicts()
-    )
+    told, _ = readouts.story(visit, question) or (None, None)
+    scored = listings.scores_on(visit, question)
     state = states.find(view, question)
-
-    def people_in(items: Sequence[Any], *keys: str) -> Records:
-        return listings.with_populations(visit, map(documents.as_dict, items), *keys)
 
     def comment_records() -> Records:
         records = [
@@ -81,7 +70,7 @@ def question_page(visit: Visit, question: int) -> Reply:
         "tournaments": tournaments.visible(
             gate, visit.cut, tournaments.of_question(view, question)
         ),
-        "has_forecast": bool(forecasts.on(view, question, me, most=1)),
+        "has_forecast": bool(forecasts.on(view, visit.cut, question, me, most=1)),
         "made": made,
         "made_events": said,
         "past": past,
@@ -96,13 +85,13 @@ def question_page(visit: Visit, question: int) -> Reply:
         "defaults": _defaults(asked, visit.settings.zone),
         "fewest": reveals.FEWEST_OTHERS,
     }
-    tables = {
-        "forecasts": lambda: people_in(said, "forecaster"),
-        "history": lambda: people_in(past, "recorded_by"),
+    tables: dict[str, Any] = {
+        "forecasts": said,
+        "history": past,
         "cohorts": lambda: [
             {"cohort": c.name, **documents.as_dict(crowd)} for c, crowd in by_cohort
         ],
-        "scores": lambda: listings.with_populations(visit, scored, "forecaster"),
+        "scores": scored,
         "comments": comment_records,
     }
     figures = {f"chart-{n}": each for n, each in enumerate(told.figures if told else (), 1)}

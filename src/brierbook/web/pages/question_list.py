@@ -32,7 +32,7 @@ def questions(visit: Visit) -> Reply:
     mine = visit.choice("mine", _MINE | _OWN, "")
     wanted = Filter(
         stage=stage,
-        type=kind,
+        types=[kind] if kind else None,
         words=visit.query.get("q", "")[:200],
         domain=visit.query.get("domain"),
         tournament=visit.number("tournament"),

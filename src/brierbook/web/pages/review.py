@@ -2,7 +2,6 @@
 
 from brierbook.arena import history, proposals
 from brierbook.model.wording import count
-from brierbook.reports import documents
 from brierbook.web import listings
 from brierbook.web.access import Access
 from brierbook.web.replies import Page, Redirect, Reply
@@ -26,8 +25,7 @@ def queue(visit: Visit) -> Reply:
         "stakes": proposals.forecast_by(visit.view, visit.me, {q.position for q in about.values()}),
         "imports": [(event, batches[event.position]) for event in listings.events(visit, batches)],
     }
-    records = listings.with_populations(visit, map(documents.as_dict, events), "recorded_by")
-    return Page("review.html", "Review", context, {"proposals": records})
+    return Page("review.html", "Review", context, {"proposals": events})
 
 
 @routes.post("/review/{entry:int}", Access.REVIEWER, back=queue)
@@ -59,5 +57,4 @@ def corrections(visit: Visit) -> Reply:
             for e in listings.events(visit, [e.proposal for e in events if e.proposal])
         },
     }
-    records = listings.with_populations(visit, map(documents.as_dict, events), "recorded_by")
-    return Page("corrections.html", "Corrections", context, {"corrections": records})
+    return Page("corrections.html", "Corrections", context, {"corrections": events})

@@ -2,8 +2,6 @@
 
 from brierbook.arena import history, search, tournaments
 from brierbook.arena.search import Filter
-from brierbook.arena.tournaments import Tournament
-from brierbook.reports import leagues
 from brierbook.web import listings, readouts
 from brierbook.web.access import Access
 from brierbook.web.replies import Page, Redirect, Reply
@@ -52,7 +50,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
     cards, members = listings.cards(visit, shown.items), tournaments.members(view, cut, tournament)
     reasons = tournaments.taken_out(view, cut, tournament)
     taken_out = [(q, reasons[q.position]) for q in history.questions(visit.gate, cut, reasons)]
-    teams = _teams(visit, found, league, is_final=is_final)
+    teams = readouts.teams(visit, found, league, is_final=is_final)
     herding = readouts.tournament_herding(visit, tournament) if board == "blind" else None
     changed = tournaments.amendments(view, tournament)
     context = {
@@ -105,21 +103,9 @@ def projector(visit: Visit, tournament: int) -> Reply:
         "is_final": is_final,
         "standings": standings,
         "leaders": league.board.standings[:_PROJECTED] if league.board else (),
-        "teams": _teams(visit, found, league, is_final=is_final)[:5],
+        "teams": readouts.teams(visit, found, league, is_final=is_final)[:5],
         "cards": listings.cards(visit, open_now),
     }
     headers = {} if is_final else {"refresh": _REFRESH}
     tables = {"standings": standings.records}
     return Page("projector.html", found.terms.name, context, tables, headers=headers)
-
-
-def _teams(
-    visit: Visit, found: Tournament, league: leagues.League, *, is_final: bool
-) -> list[leagues.Team]:
-    if not (league.board and league.board.standings):
-        return []
-    cut = readouts.frozen_cut(visit, found) if is_final else visit.cut
-    members = tournaments.members(visit.view, cut, found.position)
-    return leagues.teams(
-        league.board, {visit.people[id_].name: team for id_, team in members.items()}
-    )

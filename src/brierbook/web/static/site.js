@@ -23,6 +23,6 @@ for (const group of document.querySelectorAll(".sums")) {
   });
 }
 
-for (const link of document.querySelectorAll("input.copy")) {
+for (const link of document.querySelectorAll(".copy")) {
   link.addEventListener("focus", () => link.select());
 }

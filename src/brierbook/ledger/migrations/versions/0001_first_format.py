@@ -1,23 +1,12 @@
-"""Format 1. A migration never changes once it is released, so it names nothing from the code."""
+"""Format 1. A migration never changes once it is released, so it names no table of the code."""
 
-from typing import Any
-
-import sqlalchemy as sa
 from alembic import op
+
+from brierbook.ledger.migrations.tables import create
 
 revision = "1"
 down_revision = None
 
-_TYPES = {
-    "id": sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
-    "big": sa.BigInteger(),
-    "int": sa.Integer(),
-    "real": sa.Double(),
-    "bool": sa.Boolean(),
-    "text": sa.Text(),
-    "bytes": sa.LargeBinary(),
-}
-# Each column is name:type. A ! marks the primary key, and a ? a column that may be null.
 _FACT = "position:id! witnessed_at:big? batch:id?"
 _TABLES = {
     "entries": "position:id! leaf:text value:text?",
@@ -125,10 +114,7 @@ _POSTGRES_FUNCTIONS = {
 
 
 def upgrade() -> None:
-    for table, columns in _TABLES.items():
-        op.create_table(table, *map(_column, columns.split()))
-    for table, *indexed in _INDEXES:
-        op.create_index(f"ix_{table}_{indexed[0]}", table, indexed)
+    create(_TABLES, _INDEXES)
     if op.get_bind().dialect.name == "sqlite":
         for name, event in _SQLITE_GUARDS.items():
             refusal = f"BEGIN SELECT RAISE(FAIL, '{_REFUSAL}'); END"
@@ -139,9 +125,3 @@ def upgrade() -> None:
             op.execute(f"CREATE FUNCTION {signature} AS $$ BEGIN {body} END $$")
         for name, event in _POSTGRES_GUARDS.items():
             op.execute(f"CREATE TRIGGER {name} BEFORE {event}")
-
-
-def _column(spec: str) -> sa.Column[Any]:
-    name, kind = spec.rstrip("!?").split(":")
-    flags = {"primary_key": spec.endswith("!"), "nullable": spec.endswith("?")}
-    return sa.Column(name, _TYPES[kind], autoincrement=False, **flags)  # type: ignore[arg-type]

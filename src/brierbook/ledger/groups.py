@@ -1,0 +1,68 @@
+"""Commit many writes at once. Each stands or falls by itself, and none is reported early."""
+
+import time
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from brierbook.ledger.store import Store
+from brierbook.ledger.writer import Writer
+from brierbook.model.instants import instant
+
+Write: TypeAlias = Callable[["Share"], Any]
+
+_SECONDS = 0.05
+"""A group takes no more writes after this long, so that a slow one holds up few replies."""
+_MOST_KNOWN = 50_000
+
+
+class Share(Store):
+    """The store as one write of a group has it: all that it reads or writes is that transaction."""
+
+    def __init__(self, store: Store, writer: Writer) -> None:
+        self.database, self.clock, self.writer = store.database, store.clock, writer
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        yield self.writer
+
+    reading = writing
+
+
+class Groups:
+    """For one thread at a time."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._root = store, b""
+        self._known: dict[Hashable, Any] = {}
+
+    def commit(self, writes: Sequence[Write]) -> list[Any]:
+        """Run the first few writes, and return what each gave or raised, once it is on the disk.
+
+        If the commit itself fails, every write gets that error.
+        """
+        results, known, self._known = [], self._known, {}
+        try:
+            with self._store.writing() as writer:
+                if writer.checkpoint.root == self._root and len(known) < _MOST_KNOWN:
+                    writer.known = known  # Nobody else has written since the last group.
+                share, until = Share(self._store, writer), time.monotonic() + _SECONDS
+                for write in writes:
+                    results.append(self._attempt(share, write))
+                    if time.monotonic() > until:
+                        break
+        except Exception as error:
+            return [error] * len(writes)
+        self._root, self._known = writer.checkpoint.root, writer.known or {}
+        return results
+
+    def _attempt(self, share: Share, write: Write) -> Any:
+        share.writer.advance(instant(share.clock()))
+        share.writer.recorder = None
+        try:
+            with share.writer.attempt():
+                return write(share)
+        except Exception as error:
+            if share.database.is_fault(error):
+                raise
+            return error

@@ -1,0 +1,28 @@
+"""Every endpoint of the HTTP API, by subject."""
+
+from brierbook.web.endpoints import (
+    admin,
+    agents,
+    asking,
+    boards,
+    cohorts,
+    comments,
+    events,
+    files,
+    forecasts,
+    metaculus,
+    organising,
+    outcomes,
+    proofs,
+    questions,
+    records,
+    tokens,
+    tournaments,
+)
+
+# Routes are tried in this order, so the busiest come first.
+_SUBJECTS = (
+    *(forecasts, questions, records, agents, asking, comments, outcomes, boards, cohorts),
+    *(tournaments, organising, tokens, admin, proofs, events, files, metaculus),
+)
+ENDPOINTS = [endpoint for subject in _SUBJECTS for endpoint in subject.api]
