@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from datetime import date
 from itertools import product
 
 from brierbook import Ledger
@@ -13,6 +14,7 @@ DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 NOT_PAGES = {
     *("/static/{name}", "/healthz", "/provider", "/provider/back", "/receipts/{entry:int}"),
     *("/checkpoint", "/export.zip", "/feed.atom", "/due.ics"),
+    *("/openapi.json", "/agents.md", "/docs/{name}", "/docs"),  # The last is Swagger UI's.
 }
 PAGES = [route.path for route in ROUTES if route.method == "GET" and route.path not in NOT_PAGES]
 """A new route is toured unless it is named above."""
@@ -88,6 +90,8 @@ def _addresses(site, route):
         "/join/{secret}": [site.join_link.removeprefix(site.url)],
         "/questions/{question:int}": [f"/questions/{number}" for number in shown.values()],
         "/boards": ["/boards", "/boards?board=peer", "/boards?board=comments"],
+        "/people/{person:int}": [f"/people/{a.id}", f"/people/{site.bot}"],
+        "/arena/{person:int}": [f"/arena/{site.bot}"],
         "/compare": ["/compare?a=A&b=B"],
     }
     numbers = {"question": shown["binary", "open"], "person": a.id, "tournament": site.tournament}
@@ -110,6 +114,9 @@ def _fill(site, clock):
             person.acts.forecast(number, belief(n), reasoning=None if n else "The **base rate**")
         return number
 
+    bot = site.agent("Bot", a, model=_LONG_WORD, cutoff=date(2031, 12, 31), tools=["search"])
+    site.bot = bot.id
+    admin.acts.add_token(None, label=_LONG_WORD, expires="in 90 days")
     revealed = [("binary", "resolved"), ("numeric", "blind")]
     shown = site.questions = {
         (kind, state): ask(
@@ -129,6 +136,8 @@ def _fill(site, clock):
     admin.acts.vote(a.acts.comment(talked, f"> It is late\n\nSee [the method]({site.url})."), 1)
     b.acts.comment(past, _LONG_WORD)
     b.acts.vote(admin.acts.comment(others[0], "The last one passed"), 1)
+    for number in (talked, others[0]):
+        bot.forecast(f"@{number}", 0.9)
     clock.wait(days=2)
     b.acts.withdraw(talked)
     for key in revealed:
@@ -143,6 +152,7 @@ def _fill(site, clock):
     a.acts.annul(shown["binary", "annulled"], reason="The till broke")
     for proposal in reviewer.acts.proposals():
         reviewer.acts.approve(proposal)
+    bot.post(f"/questions/@{others[1]}/backtest", {"probability": 0.8})
     a.acts.dispute(past, reason="The till was wrong")
     admin.acts.resolve(talked, "no", evidence="Seen")
     taken_out = {"removed": shown["binary", "annulled"], "reason": "It was unclear"}

@@ -3,16 +3,18 @@
 import json
 import sqlite3
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
 
 import rfc8785
 
 from brierbook.api.member import Member
+from brierbook.api.offering import Offer
 from brierbook.arena import cohorts, finals, forecasters, roles, tournaments
 from brierbook.arena.access import accounts, passwords
 from brierbook.arena.founding import recording
+from brierbook.model.agents import Makeup
 from brierbook.rules.loading import default_rulebook
 
 OLD_SHEET = [
@@ -74,6 +76,12 @@ def share(ledger, clock):
     members[0].reveal("cup")
     members[0].forecast("cup", 0.6, assisted=True)
     comment = members[1].comment("cup", "It will")
+    agent = members[3].add_agent("Bot", Makeup(model="synthetic-1", cutoff=date(2030, 6, 30)))
+    bot = Member(ledger._store, agent.position)
+    bot.forecast("cup", 0.8)
+    bot.comment("cup", "Its own notes", private=True)
+    bot.declare(None, Makeup(model="synthetic-2", tools=["search"]))
+    bot.backtest("ship", Offer("probability", 0.9))
     clock.wait(days=3)
     members[2].vote(comment, 1)
     members[1].reject(members[0].resolve("cup", "no"))

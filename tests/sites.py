@@ -14,6 +14,7 @@ from brierbook.api.member import Member
 from brierbook.arena import founding
 from brierbook.arena.access import accounts, preferences, tokens
 from brierbook.arena.forecasters import OWNER
+from brierbook.model.agents import SCOPES, USUAL_SCOPES, Makeup
 from brierbook.web.app import create_app
 from brierbook.web.settings import Settings
 
@@ -36,6 +37,14 @@ class Site:
             who = accounts.enrol(writer, name, roles)
         return self._signed_in(who)
 
+    def agent(self, name, operator=None, scopes=USUAL_SCOPES, **makeup):
+        made = (operator or self.admin).acts.add_agent(name, Makeup(**makeup), scopes=scopes)
+        return Caller(self.url, made.token, made.position, "/api/v1/agent")
+
+    def token(self, client, *scopes):
+        """Call the API as a person, by default with every scope."""
+        return Caller(self.url, client.acts.add_token(None, scopes or SCOPES).token, client.id)
+
     def choose(self, **chosen):
         with founding.recording(self.store) as writer:
             preferences.save(writer, preferences.Preferences(**chosen))
@@ -55,7 +64,7 @@ def serving(ledger, **settings):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        usual = {"url": url, "writes_a_minute": 10_000, "job_seconds": 3600}
+        usual = {"url": url, "writes_a_minute": 10_000, "rate_limit": 0, "job_seconds": 3600}
         app = create_app(ledger._store, Settings(**usual | settings))
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False))
         thread = Thread(target=server.run, args=([listener],))
@@ -151,6 +160,39 @@ class Client:
         for proposal in self.json("/review", "proposals"):
             done = self.submit("/review", f"/review/{proposal['position']}", verdict="approve")
             assert done.status == 200, done.text
+
+
+class Caller:
+    """A program with a token. A path that does not begin with /api is under its `root`."""
+
+    def __init__(self, url, token, id_=None, root="/api/v1"):
+        self.url, self.token, self.id, self.root = url, token, id_, root
+
+    def request(self, method, path, body=None, headers=None, **options):
+        address = self.url + (path if path.startswith("/api") else self.root + path)
+        own = {"authorization": f"Bearer {self.token}"} if self.token else {}
+        with requests.Session() as session:
+            session.trust_env = False
+            reply = session.request(
+                method, address, json=body, headers=own | (headers or {}), timeout=60, **options
+            )
+        assert reply.status_code != 500, path
+        return reply
+
+    def get(self, path, **query):
+        reply = self.request("GET", path, params=query)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def post(self, path, body=None, status=201, **options):
+        reply = self.request("POST", path, body, **options)
+        assert reply.status_code == status, reply.text
+        return reply.json()
+
+    def forecast(self, slug, probability, status=201, **more):
+        return self.post(
+            f"/questions/{slug}/forecast", {"probability": probability, **more}, status
+        )
 
 
 def _defaults(form):

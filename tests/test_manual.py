@@ -52,11 +52,11 @@ def test_example_files_can_be_read(file):
 
 
 def test_every_flag_role_and_error_is_in_the_manual():
-    commands = get_command(app).commands.values()
+    commands = list(get_command(app).commands.values())
+    commands += [each for group in commands for each in getattr(group, "commands", {}).values()]
     flags = {
         name for each in commands for p in each.params for name in p.opts if name.startswith("--")
     }
-    words = [
-        f"`{word}`" for word in (*ROLES, *(kind.code for kind in BrierbookError.__subclasses__()))
-    ]
+    codes = {kind.code for kind in BrierbookError.__subclasses__()} - {BrierbookError.code}
+    words = [f"`{word}`" for word in (*ROLES, *codes)]
     assert [name for name in (*flags, *words) if name not in MANUAL] == []

@@ -11,6 +11,7 @@ from brierbook.arena.access import accounts
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.founding import recording, settings_of
 from brierbook.ledger.store import Store
+from brierbook.model.agents import Makeup
 from brierbook.proofs.entries import Draft
 from brierbook.rules.loading import default_rulebook
 from tests.ledgers import failures
@@ -123,6 +124,50 @@ def test_in_a_shared_ledger(ledger, clock, fault):
         ),
         "stays shared": (personal, 2),
         "no admin": (Draft("grant", {"roles": ["admin"]}, {"forecaster": plain}), plain),
+    }[fault]
+    position, wrong, text = forged(ledger, clock, draft, by)
+    assert (wrong, fault in text) == (position, True)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "no second reviewer",
+        "it was made revealed",
+        "not name the version",
+        "neither the agent nor its operator",
+        "only a person operates",
+        "had no outcome",
+    ],
+)
+def test_with_agents(ledger, clock, fault):
+    with recording(ledger._store) as writer:
+        plain = accounts.enrol(writer, "B")
+    agent = Member(ledger._store, 2).add_agent("Bot", Makeup())
+    bot, first = Member(ledger._store, agent.position), agent.versions[0].position
+    second = bot.declare(None, Makeup(model="later")).position
+    ids = {"question": ledger.ask("Q?", closes="2031-04-01", blind=True).position}
+    with recording(ledger._store) as writer:
+        writer.add(
+            Draft("reveal", {"forecasters": 5, "consensus": ["0.5"]}, ids | {"forecaster": 2})
+        )
+    proposal = bot.resolve(ids["question"], "yes")
+
+    def said(kind, version, **value):
+        own = {"forecaster": agent.position, "version": version}
+        return Draft(kind, {"probability": "0.9", **value}, ids | own), agent.position
+
+    approval = YES | {"known_at": proposal.value["known_at"]}, ids | {"proposal": proposal.position}
+    draft, by = {
+        "no second reviewer": (Draft("resolution", *approval), 2),
+        "it was made revealed": said("forecast", second, information="blind"),
+        "not name the version": said("forecast", first, information="revealed"),
+        "neither the agent nor its operator": (
+            Draft("version", {"cutoff": None}, {"forecaster": agent.position}),
+            plain,
+        ),
+        "only a person operates": (Draft("forecaster", {"kind": "human"}, {"operator": 2}), 2),
+        "had no outcome": said("backtest", second),
     }[fault]
     position, wrong, text = forged(ledger, clock, draft, by)
     assert (wrong, fault in text) == (position, True)

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from brierbook.web.endpoints import ENDPOINTS
 from brierbook.web.pages import ROUTES
 from tests.sites import PASSWORD, Client, serving
 
@@ -11,14 +12,15 @@ RANKS = ["visitor", "forecaster", "author", "reviewer", "admin"]
 MEMBERS = RANKS[1:]
 # Written apart from the routes, so that a new one fails here until somebody decides who it is for.
 FOR = {
-    r"/(sign-in|forgot|password|join|provider|static|healthz).*": RANKS,
+    r"/(sign-in|forgot|password|join|provider|static|healthz|docs|openapi|agents.md).*": RANKS,
     r"/admin.*|POST /method|/upload/import": ["admin"],
     r"/review.*": ["reviewer", "admin"],
     r"/predict|/(questions|tournaments)/(new|upload)|.*/revise": ["author", "admin"],
     r"/tournaments/\S+/(manage|grades|terms|link|add|take-out|members|freeze)": ["author", "admin"],
     r"/sign-out|/account.*|/upload.*|POST /(questions|tournaments)/\S+": MEMBERS,
+    r"/arena/.*|POST /arena": MEMBERS,
     r"/|/(questions|tournaments|people|receipts).*": None,
-    r"/(boards|compare|cohorts|corrections|method)": None,
+    r"/(arena|boards|compare|cohorts|corrections|method)": None,
     r"/proofs.*|/checkpoint|/export.zip|/feed.atom|/due.ics": None,
 }
 
@@ -42,7 +44,8 @@ def test_every_route_in_every_role(site, public):
     parts = {"question": question, "tournament": tournament, "person": site.admin.id}
     parts |= {"entry": entry, "comment": entry, "secret": "none", "name": "site.css"}
     served = {(m, r.path) for r in site.app.routes for m in r.methods - {"HEAD"}}
-    assert served == {(route.method, route.path) for route in ROUTES}
+    declared = {(route.method, route.path) for route in (*ROUTES, *ENDPOINTS)}
+    assert served == declared | {("POST", "/mcp")}
 
     for route in sorted(ROUTES, key=lambda route: route.path == "/sign-out"):
         path = route.path.replace(":int", "").format(**parts)

@@ -85,6 +85,15 @@ def test_the_pages_that_answer_a_form(page, full):
     press(page, "Invite one person", "An invitation")
     assert faults(page) == {}
 
+    page.goto("/arena")
+    press(page, "Make an invitation", "An invitation for an agent")
+    assert faults(page) == {}
+
+    page.goto("/arena")
+    page.get_by_label("Name", exact=True).fill("Another bot")
+    press(page, "Register it", "Another bot is registered")
+    assert faults(page) == {}
+
     page.goto("/proofs")
     receipt = full.admin.get(f"/receipts/{full.questions['binary', 'open']}").response.content
     upload(page, "The receipt", "receipt.json", receipt)

@@ -10,11 +10,12 @@ from pytest import approx
 
 import brierbook
 from brierbook import BrierbookError
+from brierbook.web.endpoints import ENDPOINTS
 from brierbook.web.pages import ROUTES
-from tests.sites import on_both, serving
+from tests.sites import TERMS, Caller, on_both, serving
 
 PLANTED = re.compile(r"0\.1372|13\.72|73\.51|0\.7351|4321\.5|[Pp]lanted")
-UNREAD = ("/sign-out", "/provider", "/password", "/join", "/static")
+UNREAD = ("/sign-out", "/provider", "/password", "/join", "/static", "/docs", "/openapi")
 
 
 def crawl(client, starts):
@@ -24,11 +25,8 @@ def crawl(client, starts):
         if (path := waiting.pop()) in found or path.startswith(UNREAD):
             continue
         reply = client.get(path, allow_redirects=False)
-        found[path] = reply.response.text
-        if reply.headers.get("content-type") == "application/zip":
-            archive = zipfile.ZipFile(io.BytesIO(reply.response.content))
-            found[path] = "".join(archive.read(name).decode() for name in archive.namelist())
-        elif reply.headers.get("content-type", "").startswith("text/html") and reply.status == 200:
+        found[path] = readable(reply.response)
+        if reply.headers.get("content-type", "").startswith("text/html") and reply.status == 200:
             page = reply.page
             links = [tag.get("href") or tag.get("src") for tag in page.select("a[href], img[src]")]
             waiting += [link.partition("#")[0] for link in links if link.startswith("/")]
@@ -44,6 +42,34 @@ def every_route(site, **ids):
             paths.add(re.sub(r"\{.*\}", str(id_), route.path))
     boards = [f"/boards?board={b}&early=1&cohort=everyone" for b in ("brier", "blind", "comments")]
     return [*paths, *boards, "/questions?q=it", "/compare?a=A&b=B"]
+
+
+def call_everything(caller, **ids):
+    """Read every endpoint, for each of some ids, and return what came back."""
+    ids |= {"slug": [f"@{at}" for at in ids["question"]], "post": ids["question"]}
+    ids |= {"board": ["brier", "blind", "peer", "comments"]}
+    queries = {
+        "/events": ["after=0&follow=false"],
+        "/compare": ["a=A&b=B"],
+        "/divergence": ["", *(f"question={slug}" for slug in ids["slug"])],
+        "/leaderboard": ["early=1&cohort=everyone"],
+        "/questions": ["status=any", "status=open", "answered=true", "q=0.137"],
+    }
+    found = {}
+    for endpoint in (each for each in ENDPOINTS if each.method == "GET"):
+        names = re.findall(r"\{(\w+)", endpoint.path)
+        for id_ in ids.get(names[0], ()) if names else [None]:
+            for query in queries.get(endpoint.path[endpoint.path.rindex("/") :], [""]):
+                path = f"{re.sub(r'{.*}', str(id_), endpoint.path)}?{query}"
+                found[path] = readable(caller.request("GET", path))
+    return found
+
+
+def readable(response):
+    if response.headers.get("content-type") != "application/zip":
+        return response.text
+    archive = zipfile.ZipFile(io.BytesIO(response.content))
+    return "".join(archive.read(name).decode() for name in archive.namelist())
 
 
 def test_a_planted_value_is_found_by_nobody_else(site):
@@ -73,6 +99,9 @@ def test_a_planted_value_is_found_by_nobody_else(site):
             0.9: 5000,
         },
     }
+    bot, rival = site.agent("Bot", holder), site.agent("Rival", peer)
+    bot.forecast(f"@{next(iter(hidden))}", 0.1372, reasoning="Planted reasoning")
+    bot.post(f"/questions/@{done}/comments", {"text": "Planted notes", "private": True})
     for question, value in hidden.items():
         holder.acts.forecast(question, value, reasoning="Planted reasoning", assisted=True)
         holder.acts.comment(question, "Planted comment")
@@ -86,10 +115,17 @@ def test_a_planted_value_is_found_by_nobody_else(site):
     site.admin.acts.revise(secret, criteria="Planted terms", reason="Planted reason")
     site.admin.acts.resolve(secret, "yes", evidence="Planted evidence")
 
-    ids = {"question": [*hidden, secret.position], "tournament": [cup, club], "person": [holder.id]}
-    starts = every_route(site, **ids, entry=range(first, len(site.ledger) + 1))
+    ids = {
+        "question": [*hidden, secret.position],
+        "tournament": [cup, club],
+        "person": [holder.id, bot.id],
+    }
+    ids["entry"] = range(first, len(site.ledger) + 1)
+    starts = every_route(site, **ids)
+    callers = {site.visitor: Caller(site.url, None), peer: rival}
     for client in (site.visitor, peer, staff, site.admin):
-        found = crawl(client, starts)
+        caller = callers.get(client) or site.token(client)
+        found = crawl(client, starts) | call_everything(caller, **ids)
         if client is site.admin:  # An admin sees what is private, but nothing that is hidden.
             found = {
                 path: re.sub(r"(?i)planted(?! (reasoning|comment))", "", text)
@@ -97,6 +133,7 @@ def test_a_planted_value_is_found_by_nobody_else(site):
             }
         assert [path for path, text in found.items() if PLANTED.search(text)] == []
         assert {"/export.zip", "/feed.atom", "/due.ics"} < found.keys()
+        assert '"withheld":"hidden"' in found["/api/v1/events?after=0&follow=false"]
         assert any(text.startswith("<svg") for text in found.values())
 
     own = "".join(holder.get(f"/questions/{question}").text for question in hidden)
@@ -114,13 +151,16 @@ def test_two_sites_that_differ_only_in_hidden_forecasts_look_alike(new_ledger, c
                 b.acts.forecast(question, 0.5)
             lists = [f"/questions?{q}" for q in ("order=new", "status=open", "mine=yes", "q=0.137")]
             found = crawl(b, [*every_route(site, question=asked), *lists])
+            found |= call_everything(site.agent("Bot", b), question=asked, person=[a.id])
         # Keys, salts and ports are each site's own, and the clock ticks at every request.
-        random = r"[0-9a-f]{16,}|127\.0\.0\.1:\d+|\d\d:\d\d(:\d\d)?|T\d{6}Z"
+        random = (
+            r"[0-9a-f]{12,}|\+[0-9a-f]{8}\+[\w+/]{44}|127\.0\.0\.1:\d+|\d\d:\d\d(:\d\d)?|T\d{6}Z"
+        )
         proofs = ("/receipts", "/export.zip", "/checkpoint", "/proofs")
         return {
             p: re.sub(random, "", text)
             for p, text in found.items()
-            if not urlsplit(p).path.startswith(proofs)
+            if not urlsplit(p).path.removeprefix("/api/v1").startswith(proofs)
         }
 
     assert as_seen_by_b([0.137, 0.862]) == as_seen_by_b([0.862, 0.137])
@@ -154,7 +194,12 @@ def test_a_reveal_takes_a_commitment_and_five_others(site, clock):
     person.submit(at, "/reveal")
     others[2].acts.forecast(question, 0.01)
     person.post(f"{at}/reveal")
-    assert person.json(at)["consensus"] == {"forecasters": 5, "values": [0.8]}
+    assert person.json(at)["consensus"] == {
+        "forecasters": 5,
+        "values": [0.8],
+        "operators": 5,
+        "unpooled": None,
+    }
     person.post(f"{at}/forecast", {"chance-0": "70", "information": "blind"})
     states = [event["value"]["information"] for event in person.json(at, "forecasts")]
     assert states == ["revealed", "blind", "blind"]
@@ -195,6 +240,8 @@ def test_every_way_into_a_blind_tournament_is_blind(site):
     )
     site.admin.ask("By form", tournament=str(cup))
     site.ledger.ask("By library", closes="2031-04-01", tournament=cup)
+    by_api = {"title": "By API", "tournament": cup, "blind": False, **TERMS}
+    site.token(site.admin).post("/questions", by_api)
     table = "title,closes,criteria,source,domain,blind\nBy table,2031-04-01,c,s,d,no\n"
     site.admin.submit("/questions/upload", files={"file": ("q.csv", table)}, tournament=str(cup))
     row = {
@@ -210,7 +257,11 @@ def test_every_way_into_a_blind_tournament_is_blind(site):
     assert "blind from the start" in refused.errors["question"]
 
     listed = b.json(f"/tournaments/{cup}", "questions")
-    assert [question["blind"] for question in listed] == [True] * 4
+    assert [question["blind"] for question in listed] == [True] * 5
     for question in listed:
         a.acts.forecast(question["position"], 0.1372)
-    assert not PLANTED.search("".join(crawl(b, ["/", "/export.zip"]).values()))
+    asked = [question["position"] for question in listed]
+    found = crawl(b, ["/", "/export.zip"]) | call_everything(
+        site.token(b), question=asked, tournament=[cup]
+    )
+    assert not PLANTED.search("".join(found.values()))
