@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from brierbook.arena import (
+    agents,
+    backtests,
     cohorts,
     comments,
     finals,
@@ -30,6 +32,8 @@ from brierbook.ledger.view import View
 KINDS = (
     ERASURE,
     *accounts.KINDS,
+    *agents.KINDS,
+    *backtests.KINDS,
     *claim_rulebooks.KINDS,
     *codings.KINDS,
     *cohorts.KINDS,

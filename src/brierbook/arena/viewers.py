@@ -8,26 +8,29 @@ from sqlalchemy import select
 from brierbook.arena import roles
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.claims import blinds
-from brierbook.arena.forecasters import OWNER
+from brierbook.arena.forecasters import OWNER, run_by
 from brierbook.arena.founding import settings_of
 from brierbook.arena.tables import questions
 from brierbook.arena.tournaments import listings, of_member, organised_by
 from brierbook.gate.gate import PUBLIC, Gate, Viewer
 from brierbook.ledger.schema import private_entries
-from brierbook.ledger.view import View
+from brierbook.ledger.view import View, remembered
 
 
 def gate_of(view: View, person: int | None) -> Gate:
+    return gate_for(view, PUBLIC if person is None else _viewer(view, person))
+
+
+@remembered
+def _viewer(view: View, person: int) -> Viewer:
     """No role shows a hidden forecast. Only the owner of a personal ledger sees them."""
-    if person is None:
-        return gate_for(view, PUBLIC)
     held = roles.held(view, person)
     viewer = Viewer(person, blind_to=blinds.blind_to(view, person, held))
     if person == OWNER or "admin" in held:
-        alone = not settings_of(view).shared
-        return gate_for(view, replace(viewer, sees_private=True, sees_hidden=alone))
+        return replace(viewer, sees_private=True, sees_hidden=not settings_of(view).shared)
     theirs = of_member(view, person) | organised_by(view, person)
-    return gate_for(view, replace(viewer, admitted=_private_among(view, theirs, person)))
+    writers = frozenset([person, *run_by(view, person)])
+    return replace(viewer, admitted=_private_among(view, theirs, person), writers=writers)
 
 
 def audience_of(view: View, tournament: int) -> Gate:

@@ -53,6 +53,5 @@ class Importing(Intake):
                 self._require(writer, "admin")
             today, wanted = self._today(writer), self._coders(writer, coders)
             taken = bring_in(writer, sheet, today, coders=wanted, new_events=new_events)
-            if taken.position is None:
-                writer.connection.rollback()
+            writer.abandoned = taken.position is None
         return replace(taken, position=None, dry_run=True) if dry_run else taken
