@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from brierbook import Ledger
 from brierbook.ledger.formats import FORMAT
 from tests import stand_ins
+from tests.claims_ledgers import fill_claims
 from tests.ledgers import Clock, fill, share
 
 if __name__ == "__main__":
@@ -17,7 +18,8 @@ if __name__ == "__main__":
         stand_ins.authority(Path(scratch)) as authority,
         Ledger.create(folder / "ledger.db", timezone="UTC", clock=clock) as ledger,
     ):
-        share(fill(ledger, clock), clock).stamp(authority=authority.url)
+        fill_claims(share(fill(ledger, clock), clock), clock, days=20)
+        ledger.stamp(authority=authority.url)
         ledger.export(folder / "export")
         (folder / "receipt.json").write_text(json.dumps(ledger.receipt("ship"), indent=1))
         ledger.freeze("first", Path(scratch) / "first")

@@ -61,7 +61,7 @@ def grant(writer: Writer, forecaster: int, roles: Collection[str]) -> None:
         raise ConflictError("The ledger's owner is always an admin.")
     who, wanted = person(writer, forecaster), checked(roles)
     if who.is_agent and set(wanted) - {"author"}:
-        raise ConflictError("An agent can be an author, and never a reviewer or an admin.")
+        raise ConflictError("An agent can be an author, and can have no other role.")
     if wanted != list(who.roles):
         writer.add(Draft("grant", {"roles": wanted}, {"forecaster": forecaster}))
 

@@ -3,12 +3,9 @@
 A text that was erased is `None`, and a name or key that was erased is its entry's, like @12.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, TypeAlias
-
-from brierbook.rules.claims.rulebook import ClaimRulebook
 
 FindingState: TypeAlias = Literal["occurred", "not_occurred", "unresolvable"]
 Ground: TypeAlias = Literal["state", "date", "criterion", "evidence", "leakage"]
@@ -246,19 +243,3 @@ class Correction:
     from_release: str | None
     to_release: str | None
     """The last release without the change, and the first with it."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Dossier:
-    """All of a ledger's public claims, at one position."""
-
-    position: int
-    rulebook: ClaimRulebook
-    speakers: Mapping[str, Speaker]
-    """By name."""
-    events: Mapping[str, Registered]
-    """By key."""
-    statements: Mapping[int, Statement]
-    """By position."""
-    coverage: tuple[Coverage, ...]
-    corrections: tuple[Correction, ...]

@@ -228,7 +228,7 @@ def test_an_agent_and_its_operator_are_one_person(site):
     granted = site.token(site.admin).request(
         "PUT", f"/admin/people/{bot.id}/roles", {"roles": ["reviewer"]}
     )
-    assert "never a reviewer" in granted.json()["detail"]
+    assert "no other role" in granted.json()["detail"]
 
     proposal = bot.post("/questions/rain/resolve", {"outcome": "yes", "evidence": "Wet"})[
         "position"

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from brierbook.api.claims.intake import Intake
 from brierbook.arena.claims import reading, settling
 from brierbook.arena.claims.checks import record
+from brierbook.arena.claims.dossier import Dossier
 from brierbook.arena.cuts import Cut
 from brierbook.claims import hindsight
-from brierbook.model.dossiers import Correction, Coverage, Dossier, Speaker, Statement
+from brierbook.model.dossiers import Correction, Coverage, Speaker, Statement
 from brierbook.model.wording import quote
 from brierbook.proofs.entries import Draft
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from brierbook.arena.claims import settling
+from brierbook.arena.claims.dossier import Dossier
 from brierbook.model.claims import ClaimBook, Decision, Item, Outcome, Person, Price, Rejection
-from brierbook.model.dossiers import Coded, Coding, Dossier, Registered, Statement
+from brierbook.model.dossiers import Coded, Coding, Registered, Statement
 
 
 def book_of(dossier: Dossier) -> ClaimBook:

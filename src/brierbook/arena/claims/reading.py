@@ -7,11 +7,12 @@ from brierbook.arena.claims import sayings
 from brierbook.arena.claims.blinds import require_sighted
 from brierbook.arena.claims.checks import day_in
 from brierbook.arena.claims.corrections import corrections
+from brierbook.arena.claims.dossier import Dossier
 from brierbook.arena.claims.registry import registry
 from brierbook.arena.claims.shelves import Shelves
 from brierbook.arena.cuts import Cut
 from brierbook.gate.gate import Gate
-from brierbook.model.dossiers import Coverage, Dossier, Speaker, Statement
+from brierbook.model.dossiers import Coverage, Speaker, Statement
 
 
 def read(gate: Gate, cut: Cut) -> Dossier:

@@ -12,8 +12,9 @@ from typing import TypeVar
 from polars import col
 
 from brierbook.arena.claims.books import book_of
+from brierbook.arena.claims.dossier import Dossier
 from brierbook.model.claims import State
-from brierbook.model.dossiers import Coded, Dossier, Registered, Statement
+from brierbook.model.dossiers import Coded, Registered, Statement
 from brierbook.reports.claims.dossiers import scores_of
 from brierbook.rules.claims.rulebook import Term
 from brierbook.scoring.claims import merging

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from brierbook.arena.claims.books import book_of
+from brierbook.arena.claims.dossier import Dossier
 from brierbook.errors import RulebookError
-from brierbook.model.dossiers import Dossier, Statement
+from brierbook.model.dossiers import Statement
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing
 from brierbook.reports.claims.results import ClaimScores

@@ -10,6 +10,7 @@ from starlette.responses import Response
 from brierbook.archive import milestones, receipts
 from brierbook.archive.audit import Trust
 from brierbook.archive.milestones import Milestone
+from brierbook.arena.claims.blinds import require_sighted
 from brierbook.arena.founding import key_of
 from brierbook.errors import UsageError, about
 from brierbook.model.messages import Listing
@@ -85,5 +86,6 @@ def verify(call: Call, receipt: Annotated[dict[str, Any], Field(title="Receipt")
 @api.read("/export.zip", media_type="application/zip")
 def export(call: Call) -> Response:
     """Download the public export."""
+    require_sighted(call.gate)
     call.let_go()
     return zipped(call.site.download.open(), "export.zip")
