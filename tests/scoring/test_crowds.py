@@ -1,3 +1,5 @@
+from statistics import median
+
 import numpy as np
 import scipy
 from pytest import approx
@@ -25,6 +27,23 @@ def test_the_crowd_is_the_median_of_what_stands():
     book = brierbook.score(rows)._scorer.book
     [crowd] = crowds(book, standing(book, 2e9), "median", default_rulebook()).values()
     assert (crowd.forecasters, crowd.values) == (3, (0.3,))
+
+
+def test_a_pooled_crowd_is_the_median_of_each_voices_median():
+    random = np.random.default_rng(0)
+    said, voice, question = random.uniform(0.05, 0.95, 300), *random.integers(9, size=(2, 300))
+    rows = [
+        {"forecaster": f"F{n}", "question": f"q{q}", "probability": p, "outcome": "no"}
+        for n, (p, q) in enumerate(zip(said, question, strict=True))
+    ]
+    book = brierbook.score(rows)._scorer.book
+    found = crowds(book, standing(book, 2e9), "median", default_rulebook(), voice)
+    assert len(found) == 9
+    for at, crowd in found.items():
+        own = book.forecasts.question == at
+        each = [median(said[own & (voice == v)]) for v in set(voice[own])]
+        assert (crowd.operators, *crowd.values) == approx((len(each), median(each)))
+        assert crowd.unpooled == approx((median(said[own]),))
 
 
 def test_herding_against_a_regression_and_a_t_test():

@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 import brierbook
 from tests.browsing import sign_in, tab
 from tests.claims_ledgers import BRIDGE, COLUMN, PAT, add, register
-from tests.web.test_blind import crawl, every_route
+from tests.sites import Caller
+from tests.web.test_blind import call_everything, crawl, every_route
 from tests.web.test_browser import fill, follow, press, says
 
 EVENT = {"template": "milestone", "area": "society", "proposition": "The bridge opens."}
@@ -25,17 +26,18 @@ def staff(site):
 
 
 def planted_for(client, site):
-    """Return the words after "Planted" that somebody can find anywhere on the site."""
+    """Return the words after "Planted" that somebody can find anywhere on the site or its API."""
     claims = site.ledger.claims
-    starts = every_route(
-        site,
-        entry=range(1, len(site.ledger) + 1),
-        statement=[each.position for each in claims.statements()],
-        event=[each.position for each in claims.events()],
-        speaker=[each.position for each in claims.people()],
-        area=["society"],
-    )
-    return set(re.findall(r"Planted(\w+)", "".join(crawl(client, starts).values())))
+    ids = {
+        "entry": range(1, len(site.ledger) + 1),
+        "statement": [each.position for each in claims.statements()],
+        "event": [each.position for each in claims.events()],
+        "speaker": [each.position for each in claims.people()],
+        "area": ["society"],
+    }
+    caller = Caller(site.url, None) if client is site.visitor else site.token(client)
+    found = crawl(client, every_route(site, **ids)) | call_everything(caller, question=[], **ids)
+    return set(re.findall(r"Planted(\w+)", "".join(found.values())))
 
 
 def test_each_is_kept_from_what_would_sway_them_on_every_page(site, staff):

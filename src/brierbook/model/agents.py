@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, get_args
 from brierbook.model.records import Population
 
 TokenScope: TypeAlias = Literal[
-    "read", "forecast", "comment", "propose", "ask", "review", "manage", "admin"
+    "read", "forecast", "comment", "propose", "ask", "review", "claims", "manage", "admin"
 ]
 SCOPES: tuple[TokenScope, ...] = get_args(TokenScope)
 AGENT_SCOPES, USUAL_SCOPES = SCOPES[:5], SCOPES[:3]

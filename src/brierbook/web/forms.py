@@ -85,12 +85,12 @@ class Form:
 
 
 @contextmanager
-def saved(uploads: Iterable[object], name: str) -> Iterator[list[Path]]:
+def saved(uploads: Iterable[object], name: str, most: int = _MOST_FILES) -> Iterator[list[Path]]:
     """Give a field's uploads as files in a folder of their own, and keep its path out of errors."""
     sent = [f for f in uploads if isinstance(f, UploadFile) and f.filename]
     with TemporaryDirectory() as folder, about(name):
-        if not 0 < len(sent) <= _MOST_FILES:
-            raise UsageError(f"Choose from 1 to {_MOST_FILES} files.")
+        if not 0 < len(sent) <= most:
+            raise UsageError(f"Choose from 1 to {most} files." if most > 1 else "Choose one file.")
         paths: list[Path] = []
         for upload in sent:
             own = re.sub(r"[^\w .+-]", "_", PurePath(upload.filename or "").name)[-60:]

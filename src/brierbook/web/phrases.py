@@ -43,6 +43,7 @@ SCOPES: Mapping[TokenScope, str] = {
     "propose": "outcomes, for a reviewer to approve",
     "ask": "questions and run tournaments, with the role of author",
     "review": "proposals, with the role of reviewer",
+    "claims": "take in, code and resolve public claims, with those roles",
     "manage": "your agents, your tokens and your name",
     "admin": "run the site, with the role of admin",
 }

@@ -13,6 +13,7 @@ import polars as pl
 from brierbook.arena import epochs, finals, rulebooks, search, tournaments
 from brierbook.arena.books import extract
 from brierbook.arena.catalogue import gate_for
+from brierbook.arena.claims import blinds, reading
 from brierbook.arena.cohorts import Cohort, cohorts
 from brierbook.arena.cuts import Cut
 from brierbook.arena.scopes import Scope
@@ -26,6 +27,7 @@ from brierbook.model.figures import BoardName, Herding
 from brierbook.model.instants import DAY, SECOND, moment
 from brierbook.model.records import Person
 from brierbook.reports import beliefs, leagues, ledger_jobs
+from brierbook.reports.claims.casebook import Casebook
 from brierbook.reports.grade_books import grade_book
 from brierbook.reports.job import Request
 from brierbook.reports.leaderboards import Placing, placings
@@ -93,6 +95,17 @@ def site_league(
     hour = view.now // (DAY // 24) if board == "writing" else None
     key = ("league", board, cohort.key, part, period, early, gate.viewer, epoch, hour)
     return visit.site.boards.get(key, compute)
+
+
+def casebook(visit: Viewing) -> Casebook:
+    """Everyone who is not kept from it is shown the same record, which is the public's."""
+    blinds.require_sighted(visit.gate)
+    view = visit.view
+    today = moment(view.now, visit.settings.zone).date()
+    return visit.site.casebooks.get(
+        (epochs.of_claims(view), today),
+        lambda: Casebook(reading.read(gate_for(view, PUBLIC), visit.cut), today),
+    )
 
 
 def leaderboard(

@@ -17,6 +17,7 @@ from brierbook.proofs import merkle
 from brierbook.proofs.checkpoints import Checkpoint
 from brierbook.web.endpoints import ENDPOINTS
 from tests.browsing import tab
+from tests.claims_ledgers import add, register
 from tests.sites import TERMS, Caller
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -56,7 +57,21 @@ def full(site, five_types):
         "proposal": careful.acts.resolve("proposed", "no").position,
         "token": site.admin.acts.add_token(None).id,
     }
+    site.desk = at_the_desk(site.ledger.claims, site.person("Coder", "coder").acts.claims)
+    site.ids |= {name: site.desk[name] for name in ("statement", "event", "challenge")}
     return site
+
+
+def at_the_desk(editor, coder):
+    """Return the entries that the examples for public claims act on."""
+    event, _ = register(coder, "tunnel").position, register(coder)
+    statement, report = add(coder, coders=1), add(coder, coders=1)
+    coder.admit(statement, "tunnel")
+    coder.decline(report, "REPORT")
+    editor.resolve(event, "no", on="2031-03-02", evidence="No notice")
+    challenge = editor.challenge(event, "date", note="Look again").position
+    ids = {"statement": statement, "event": event, "challenge": challenge}
+    return ids | {"confirm": report} | dict.fromkeys(["admit", "decline"], add(coder))
 
 
 def examples_of(operation, document):
@@ -99,6 +114,7 @@ def test_every_example_of_every_write_is_valid(full):
                 ids["slug"] = f"done-{slugs.get(name, 0)}"
             if last in ("freeze", "questions"):
                 ids["tournament"] = empty
+            ids["statement"] = full.desk.get(last, ids["statement"])
             if last in codes:
                 body = body | {"code": codes[last]}
             if endpoint.path == "/api/v1/me":
@@ -137,6 +153,12 @@ NEEDS = {
         "manage",
         None,
     ),
+    r".*/desk/(rules|releases)": ("admin", "admin"),
+    r"GET .*/desk/outcomes": ("read", "resolver"),
+    r".*/desk/.*/(findings|verdict)": ("claims", "resolver"),
+    r".*/desk/.*/challenges": ("claims", None),
+    r"GET .*/desk/.*": ("read", "coder"),
+    r".*/desk/.*": ("claims", "coder"),
     r"GET .*/proposals": ("read", "reviewer"),
     r"GET .*/grades": ("read", "author"),
     r"GET .*|POST .*/(score|verify)": ("read", None),

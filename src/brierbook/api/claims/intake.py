@@ -66,16 +66,17 @@ class Intake(Desk):
         said_on: When,
         link: str | None = None,
         saved: str | PathLike[str] | None = None,
+        sha256: str | None = None,
         context: str | None = None,
         annual_list: bool = False,
         coders: int | None = None,
     ) -> Statement:
         """Take in a statement for the coders. A person who is new is added.
 
-        `saved` is your copy of the source, of which only the SHA-256 is kept. There are two
-        `coders` by default in a shared ledger, and one in a personal one.
+        `saved` is your copy of the source, of which only the `sha256` is kept. Give either. There
+        are two `coders` by default in a shared ledger, and one in a personal one.
         """
-        digest = None if saved is None else _digest(Path(saved))
+        digest = sha256 if saved is None else _digest(Path(saved))
         with self._working("coder") as writer:
             day, rulebook = self._day(writer, said_on, "said_on"), in_force(writer, Cut.of(writer))
             with about("quote"):  # What the coder cannot read must not get into its queue.

@@ -1,14 +1,16 @@
 """Which statements a list shows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar
 
+from brierbook.errors import NotFoundError
 from brierbook.model.dossiers import Statement
 from brierbook.reports.claims.casebook import Casebook, Line, area_key
 
 _T = TypeVar("_T")
+Kind: TypeAlias = Literal["", "scored", "open", "void", "commitments", "reports", "others"]
 
 
 def _in(*states: str) -> Callable[[Statement, Sequence[Line]], bool]:
@@ -71,6 +73,12 @@ class Leaf(Generic[_T]):
     @classmethod
     def of(cls, items: Sequence[_T], number: int, size: int) -> Self:
         return cls(items[(number - 1) * size : number * size], number, len(items) > number * size)
+
+
+def pick(rows: Mapping[Any, _T], key: object, what: str) -> _T:
+    if key not in rows:
+        raise NotFoundError(f"There is no such {what}.")
+    return rows[key]
 
 
 @lru_cache(maxsize=4)  # Or each page of a long list would go through all of it again.

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any
 
 from brierbook.arena.claims.corrections import coding_in_words
 from brierbook.claims.finder import missed
-from brierbook.errors import NotFoundError
 from brierbook.model.dossiers import Coverage, Registered, Statement
 from brierbook.reports.claims import figures, frames, grids, person_grids, sentences
 from brierbook.reports.claims.casebook import Casebook, area_key
 from brierbook.reports.claims.dossiers import disclosures
 from brierbook.rules.writing import as_toml
-from brierbook.web.claims.choosing import KINDS, Choice, Leaf
+from brierbook.web.claims.choosing import KINDS, Choice, Leaf, pick
 from brierbook.web.replies import Page, Records
 
-_T = TypeVar("_T")
 _STATEMENTS, _EVENTS, _LATEST = 30, 200, 5
 
 
@@ -43,7 +41,7 @@ def overview(book: Casebook, key: None = None) -> Page:
 
 
 def person(book: Casebook, key: int) -> Page:
-    speaker, rulebook = _found(book.speakers, key, "person"), book.rulebook
+    speaker, rulebook = pick(book.speakers, key, "person"), book.rulebook
     card, said = book.cards[speaker.name], book.said_by.get(speaker.name, [])
     read = [each for each in book.dossier.coverage if each.person == speaker.name]
     clusters = book.clusters_of.get(speaker.name, [])
@@ -88,7 +86,7 @@ def statements(book: Casebook, key: None = None, *, page: int = 1, **query: Any)
 
 
 def statement(book: Casebook, key: int) -> Page:
-    said = _found(book.statements, key, "statement")
+    said = pick(book.statements, key, "statement")
     title = f"{said.person}, {said.said_on}" if said.said_on else said.person
     tables = {"items": _rows(book, [said]), "codings": said.codings, "replies": said.replies}
     return _page(
@@ -103,7 +101,7 @@ def events(book: Casebook, key: None = None, *, page: int = 1) -> Page:
 
 
 def event(book: Casebook, key: int) -> Page:
-    found = _found(book.events, key, "event")
+    found = pick(book.events, key, "event")
     clusters = book.clusters_on.get(key, [])
     said = {line.statement.position: line.statement for c in clusters for line in c.lines}
     ordered = sorted(said.values(), key=lambda each: (each.said_on, each.position))
@@ -116,7 +114,7 @@ def event(book: Casebook, key: int) -> Page:
 
 
 def area(book: Casebook, key: str) -> Page:
-    found = _found(book.areas, key, "area")
+    found = pick(book.areas, key, "area")
     within = [each for each in _most_predicted(book) if each.terms.area == found.name]
     tables = {"scores": grids.in_area(book.scores.people, found.name, book.rulebook)}
     context = {"area": found, "key": key, "events": within}
@@ -151,12 +149,6 @@ def _page(book: Casebook, name: str, title: str, context: Mapping[str, Any], *mo
         "has_rows": grids.has_rows,
     }
     return Page(f"claims/{name}.html", title, {**shared, **context}, *more)
-
-
-def _found(rows: Mapping[Any, _T], key: object, what: str) -> _T:
-    if key not in rows:
-        raise NotFoundError(f"There is no such {what}.")
-    return rows[key]
 
 
 def _most_predicted(book: Casebook) -> list[Registered]:

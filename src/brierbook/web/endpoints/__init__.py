@@ -5,8 +5,10 @@ from brierbook.web.endpoints import (
     agents,
     asking,
     boards,
+    claims,
     cohorts,
     comments,
+    desk,
     events,
     files,
     forecasts,
@@ -23,6 +25,6 @@ from brierbook.web.endpoints import (
 # Routes are tried in this order, so the busiest come first.
 _SUBJECTS = (
     *(forecasts, questions, records, agents, asking, comments, outcomes, boards, cohorts),
-    *(tournaments, organising, tokens, admin, proofs, events, files, metaculus),
+    *(tournaments, organising, tokens, admin, proofs, events, files, claims, desk, metaculus),
 )
 ENDPOINTS = [endpoint for subject in _SUBJECTS for endpoint in subject.api]

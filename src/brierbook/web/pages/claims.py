@@ -4,15 +4,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from brierbook.arena import epochs
-from brierbook.arena.catalogue import gate_for
-from brierbook.arena.claims import blinds, reading
-from brierbook.gate.gate import PUBLIC
-from brierbook.model.instants import moment
-from brierbook.reports.claims.casebook import Casebook
 from brierbook.web.access import Access
 from brierbook.web.claims.addresses import VIEWS, Address
 from brierbook.web.claims.choosing import KINDS
+from brierbook.web.readouts import casebook
 from brierbook.web.replies import Reply
 from brierbook.web.routing import Routes
 from brierbook.web.visits import Visit
@@ -21,19 +16,8 @@ routes = Routes()
 
 
 def _show(view: str, visit: Visit, **parts: int | str) -> Reply:
-    page = VIEWS[view][1](_casebook(visit), next(iter(parts.values()), None), **_query(view, visit))
+    page = VIEWS[view][1](casebook(visit), next(iter(parts.values()), None), **_query(view, visit))
     return replace(page, context={**page.context, "frame": "base.html", "to": _path})
-
-
-def _casebook(visit: Visit) -> Casebook:
-    """Everyone who is not kept from it is shown the same record, which is the public's."""
-    blinds.require_sighted(visit.gate)
-    view = visit.view
-    today = moment(view.now, visit.settings.zone).date()
-    return visit.site.casebooks.get(
-        (epochs.of_claims(view), today),
-        lambda: Casebook(reading.read(gate_for(view, PUBLIC), visit.cut), today),
-    )
 
 
 def _query(view: str, visit: Visit) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
+from brierbook.errors import UsageError
 from brierbook.model.agents import TokenScope
 from brierbook.web.access import Access
 from brierbook.web.rest import describing, writing
@@ -58,6 +59,9 @@ class Endpoint:
     def _answer(self) -> Callable[..., Coroutine[Any, Any, Response]]:
         def read(request: Request, given: dict[str, Any]) -> Response:
             with calling(request.app.state.site, request, self.needs) as call:
+                if self.method != "GET":
+                    _refuse_query(request)
+                    call.let_go()
                 result = self.handler(call, **given)
                 return result if isinstance(result, Response) else reply(encoded(result), 200)
 
@@ -79,6 +83,12 @@ class Endpoint:
         return answer
 
 
+def _refuse_query(request: Request) -> None:
+    """It is no write of the usual sort, so `validate_only` must not pass unnoticed."""
+    if request.query_params:
+        raise UsageError("This takes no query. An import has the field dry_run, to validate only.")
+
+
 class Endpoints(list[Endpoint]):
     """A path is under /api/v1, unless it begins with /api."""
 
@@ -96,9 +106,15 @@ class Endpoints(list[Endpoint]):
         **more: Any,
     ) -> Callable[[_H], _H]:
         """Declare one that runs in a thread of its own. `agent` serves it under /agent too."""
-        cost = _UPLOAD_COST if more.get("uploads") else 1
-        needs = Needs(access, scope, by_session=method == "GET", cost=cost)
+        needs = Needs(access, scope, by_session=method == "GET")
         return self._adding(method, path, needs, agent, more)
+
+    def upload(
+        self, path: str, scope: TokenScope, access: Access = Access.MEMBER
+    ) -> Callable[[_H], _H]:
+        """Declare one that takes files, which is too slow for a group of writes."""
+        needs = Needs(access, scope, cost=_UPLOAD_COST)
+        return self._adding("POST", path, needs, False, {"uploads": True})
 
     def write(
         self,

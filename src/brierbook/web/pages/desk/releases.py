@@ -1,17 +1,10 @@
 """What only an admin does at the desk: change the rules, and freeze a release."""
 
-import shutil
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from starlette.responses import Response
-
-from brierbook.arena.claims.blinds import require_sighted
 from brierbook.arena.claims.checks import in_force, one_of
-from brierbook.errors import about
 from brierbook.rules.claims.loading import BUILT_IN
+from brierbook.web import releases
 from brierbook.web.access import Access
-from brierbook.web.replies import Page, Redirect, Reply, attachment
+from brierbook.web.replies import Page, Redirect, Reply
 from brierbook.web.routing import Routes
 from brierbook.web.visits import Visit
 
@@ -38,11 +31,4 @@ def adopt(visit: Visit) -> Reply:
 
 @routes.post("/desk/rules/freeze", Access.ADMIN, back=rules_page)
 def freeze(visit: Visit) -> Reply:
-    require_sighted(visit.gate)
-    visit.let_go()
-    with TemporaryDirectory() as folder, about("name"):
-        visit.member.freeze(
-            visit.form.needed("name"), made := Path(folder) / "release", public=True
-        )
-        archive = Path(shutil.make_archive(str(made), "zip", folder, made.name)).read_bytes()
-    return Response(archive, headers=attachment("release.zip"), media_type="application/zip")
+    return releases.frozen(visit, visit.form.needed("name"))
