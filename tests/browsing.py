@@ -95,8 +95,8 @@ def _addresses(site, route):
         "/arena/{person:int}": [f"/arena/{site.bot}"],
         "/compare": ["/compare?a=A&b=B"],
     }
-    for name, keys in site.claims.items():
-        if f"{{{name}" in route:
+    for part, keys in site.claims.items():
+        if part in route:
             return [re.sub(r"{.*}", str(key), route) for key in keys]
     numbers = {"question": shown["binary", "open"], "person": a.id, "tournament": site.tournament}
     return variants.get(route) or [re.sub(r"{(\w+).*?}", lambda m: str(numbers[m[1]]), route)]
@@ -164,9 +164,10 @@ def _fill(site, clock):
     editor = fill_claims(site.ledger, clock, days=5).editor
     editor.challenge("riders", "evidence", note=_LONG_WORD)
     site.claims = {
-        "speaker": [editor.people()[0].position],
-        "event": [editor.event(key).position for key in ("bridge", "riders", "harbour")],
-        "statement": [each.position for each in editor.statements()],
-        "area": ["society"],
+        "{speaker": [editor.people()[0].position],
+        "{event": [editor.event(key).position for key in ("bridge", "riders", "harbour")],
+        "/desk/statements/": [each.position for each in editor.statements()],
+        "/claims/statements/": [each.position for each in editor.statements() if each.codings],
+        "{area": ["society"],
     }
     site.first_link = site.state.entrance.first_link()  # The earlier one has expired by now.

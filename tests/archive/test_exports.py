@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import brierbook
 from brierbook import BrierbookError, Ledger, scoring
+from brierbook.ledger.formats import FORMAT
 from brierbook.proofs.checkpoints import Checkpoint, Signer
 from tests.ledgers import (
     Clock,
@@ -236,7 +237,7 @@ def test_another_scorer_is_not_called_tampering(export, monkeypatch):
 
 
 def test_a_newer_export_is_not_judged(export):
-    edit(export / "manifest.json", '"format": 1', '"format": 99')
+    edit(export / "manifest.json", f'"format": {FORMAT}', '"format": 99')
     with pytest.raises(BrierbookError, match="Upgrade Brierbook"):
         brierbook.verify(export)
 

@@ -146,7 +146,7 @@ def test_the_database_refuses_to_change_a_kind(place, new_ledger):
     statements = ["UPDATE people SET kind = 'human'"]
     if not location.startswith("postgresql"):
         statements.append(
-            "REPLACE INTO people SELECT position, 'human', named_by, 0, '' FROM people"
+            "REPLACE INTO people SELECT position, 'human', named_by, 0, '', NULL FROM people"
         )
     with connected(location) as connection:
         for statement in statements:

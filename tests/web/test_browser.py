@@ -88,7 +88,7 @@ def test_from_the_first_admin_to_the_board_without_javascript(browser, new_ledge
         press(a, "Commit my forecast")
         says(a, "20% made blind")
         press(a, "Reveal the consensus")
-        expect(a.get_by_role("alert")).to_contain_text("Fewer than 5 others")
+        expect(a.get_by_role("alert")).to_contain_text("Fewer than 5 other people")
         expect(a.get_by_role("heading", name="The crowd", exact=True)).to_have_count(0)
 
         others[-1].acts.forecast(question, 0.9)

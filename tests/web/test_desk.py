@@ -104,7 +104,7 @@ def test_people_tables_texts_and_prices_come_in_by_form(site, staff):
     coder.submit("/desk/people", name=PAT, coverage="B", affiliations="The ferry\nThe port")
     assert claims.people()[0].affiliations == ("The ferry", "The port")
     table = {"file": ("t.csv", f"Speaker,Date,Quote,Happened\n{PAT},2031-01-02,{BRIDGE},no\n")}
-    assert coder.submit(page, "/table", files=table).errors["file"].startswith("T.csv, line 2")
+    assert coder.submit(page, "/table", files=table).errors["file"].startswith("t.csv, line 2")
     assert (
         "Added 1 statement" in coder.submit(page, "/table", files=table, columns="happened=").text
     )
@@ -187,8 +187,10 @@ def test_from_intake_through_two_coders_and_a_blind_resolver_to_the_published_pa
         page.goto((tmp_path / "site" / "index.html").as_uri())
         for name in (PAT, quote):
             page.get_by_role("link", name=name).first.click()
-        for shown in (quote, "90%", "0.810", "first", "second", "No notice of an opening"):
+        for shown in (quote, "90%", "0.810", "first", "second"):
             says(page, shown)
         expect(page.locator("a[href='https://example.org/column']").first).to_be_visible()
+        follow(page, "Had not happened by 3 Mar 2031")
+        says(page, "No notice of an opening")
     [export] = (tmp_path / "site").rglob("entries.jsonl")
     assert brierbook.verify(export, key=site.ledger.key)

@@ -81,7 +81,7 @@ def test_what_an_organiser_changes_late_is_seen_and_a_frozen_board_lets_none_of_
     site.admin.submit(f"/admin/people/{b.id}", "/password")
     listed = b.get("/corrections").text
     assert all(
-        words in listed for words in ("Forgotten", "Late fee", "A typo", "opens their account")
+        words in listed for words in ("Forgotten", "Late fee", "A typo", "in to their account")
     )
     assert "tournament.score: peer → baseline" in b.get(at).text
 

@@ -12,6 +12,7 @@ from starlette.datastructures import FormData, UploadFile
 from brierbook.errors import BrierbookError, UsageError, about
 
 _COMMAND = re.compile(r"(^|(?<=\. ))[^.]*`brierbook [^`]*`[^.]*\. ?")
+_FILE_NAME = re.compile(r"\S+\.\w")
 _MOST_FILES = 20
 
 
@@ -110,4 +111,5 @@ def in_plain_words(error: BrierbookError) -> list[str]:
     text = _COMMAND.sub("", str(error)) or str(error)
     if error.field and error.field not in ("file", "files"):
         text = re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", " "), text)
-    return [line[:1].upper() + line[1:] for line in text.strip().split("\n  ")]
+    lines = text.strip().split("\n  ")
+    return [line if _FILE_NAME.match(line) else line[:1].upper() + line[1:] for line in lines]

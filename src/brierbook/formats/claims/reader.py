@@ -36,7 +36,8 @@ def read_intake(data: Data, rulebook: ClaimRulebook, options: ReadOptions) -> In
         raise UnusableRowsError(
             f"{cells.name}, line {next(told, cells.lines[0])}: {quote(cells.roles[role])} is an "
             "outcome column, and a ledger takes claims without their outcomes. Delete the column "
-            f"or leave it out with --column {role}=, or score the sheet with `claims score`."
+            f"or leave it out with --column {role}=, or take the sheet in as --finished, which "
+            "makes its items retrospective."
         )
     return Intake(cells.name, read_rows(cells, rulebook), cells.roles, cells.notes)
 

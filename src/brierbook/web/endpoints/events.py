@@ -10,10 +10,11 @@ from starlette.responses import Response
 
 from brierbook.arena import history
 from brierbook.arena.access import preferences
+from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cuts import Cut
 from brierbook.arena.viewers import gate_of
 from brierbook.errors import BrierbookError, TooOftenError
-from brierbook.gate.gate import Gate
+from brierbook.gate.gate import Gate, Viewer
 from brierbook.model.messages import Listing
 from brierbook.model.records import Event
 from brierbook.web.access import Access
@@ -80,14 +81,18 @@ async def _stream(call: Call, after: int, *, follow: bool) -> AsyncIterator[dict
 def _news(call: Call, after: int) -> tuple[list[Event], int, bool] | None:
     """Return what follows a position, the last one looked at, and whether that is all there is.
 
-    The caller is admitted anew each time, so that a revoked token's stream ends.
+    The caller is admitted anew each time, so that a revoked token's stream ends, and a coder or a
+    resolver is kept from what the public may see.
     """
     try:
         with call.site.store.reading() as view:
-            if not (identify(view, call, _READER)[0] or preferences.read(view).public):
+            person, _ = identify(view, call, _READER)
+            if not (person or preferences.read(view).public):
                 return None
+            own = gate_of(view, person.position if person else None).viewer
+            gate = gate_for(view, Viewer(blind_to=own.blind_to))
             last = max(after, min(after + _AT_ONCE, view.size))
-            found = _shown(gate_of(view, None), range(after + 1, last + 1)) if last > after else []
+            found = _shown(gate, range(after + 1, last + 1)) if last > after else []
             return found, last, last >= view.size
     except BrierbookError:
         return None
