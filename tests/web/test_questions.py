@@ -276,7 +276,7 @@ def test_a_file_is_scored_without_being_kept_or_previewed_and_imported(site):
     assert (
         person.submit("/upload", "/score", files={"files": ("a.csv", b"\0\1")})
         .errors["files"]
-        .startswith("A.csv")
+        .startswith("a.csv")
     )
     sent = {"files": {"file": ("a.csv", table)}, "population": "human"}
     assert (
