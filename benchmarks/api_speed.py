@@ -1,7 +1,8 @@
 """Authenticated, durable forecasts from 32 clients on loopback.
 
 They are set against an empty route on the same server, and against a server that commits each
-forecast by itself. Give a postgresql:// URL of an empty database to use that instead of SQLite.
+forecast by itself, to a ledger of its own. Give the postgresql:// URLs of two empty databases to
+use those instead of SQLite.
 """
 
 import asyncio
@@ -95,23 +96,29 @@ async def load(port: int, requests: list[list[bytes]]) -> tuple[int, float, floa
     return len(waits), rate, quantiles(waits, n=100)[98] * 1000
 
 
-def main(location: str) -> None:
+def filled(location: str) -> list[list[bytes]]:
+    """Make a ledger with questions and agents, and return each agent's requests."""
     with Ledger.create(location, shared=True) as ledger:
         for number in range(QUESTIONS):
             ledger.ask("Synthetic?", closes="2999-01-01", slug=f"q-{number}", blind=number % 2)
         owner = Member(ledger._store, OWNER)
-        posts = [forecasts(owner.add_agent(f"Bot {n}", Makeup()).token) for n in range(CLIENTS)]
-        nothing = [[b"GET /empty HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"]] * CLIENTS
-        before = len(ledger)
-        with served(location, Settings().largest_group) as grouped, served(location, 1) as alone:
-            runs = {
-                "An empty route": (grouped, nothing),
-                "Forecasts, committed in groups": (grouped, posts),
-                "Forecasts, a commit for each": (alone, posts),
-            }
-            rounds = [[asyncio.run(load(*run)) for run in runs.values()] for _ in range(ROUNDS + 1)]
-        acknowledged = sum(replies for _, *writes in rounds for replies, *_ in writes)
-        print(f"{acknowledged:,} acknowledged, and {len(ledger) - before:,} in the ledger")
+        return [forecasts(owner.add_agent(f"Bot {n}", Makeup()).token) for n in range(CLIENTS)]
+
+
+def main(first: str, second: str) -> None:
+    nothing = [[b"GET /empty HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"]] * CLIENTS
+    posts = filled(first), filled(second)
+    with served(first, Settings().largest_group) as grouped, served(second, 1) as alone:
+        runs = {
+            "An empty route": (grouped, nothing),
+            "Forecasts, committed in groups": (grouped, posts[0]),
+            "Forecasts, a commit for each": (alone, posts[1]),
+        }
+        rounds = [[asyncio.run(load(*run)) for run in runs.values()] for _ in range(ROUNDS + 1)]
+    with Ledger(first) as ledger:
+        acknowledged = sum(replies for _, (replies, *_), _ in rounds)
+        kept = sum(question.forecasts for question in ledger.questions())
+        print(f"{acknowledged:,} acknowledged in groups, and {kept:,} in the ledger")
         print(f"The ledger {'verifies' if ledger.verify() else 'DOES NOT verify'}")
     del rounds[0]  # It warms the servers up.
     for name, own in zip(runs, zip(*rounds, strict=True), strict=True):
@@ -126,4 +133,4 @@ if __name__ == "__main__":
         serve(sys.argv[2], int(sys.argv[3]))
     else:
         with TemporaryDirectory() as folder:
-            main(sys.argv[1] if sys.argv[1:] else str(Path(folder) / "ledger.db"))
+            main(*sys.argv[1:] or (str(Path(folder) / name) for name in ("a.db", "b.db")))

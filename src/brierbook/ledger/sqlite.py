@@ -20,6 +20,7 @@ _SETTINGS = (
     "synchronous = FULL",  # NORMAL can lose an acknowledged commit when the power fails.
     "fullfsync = ON",
     "cache_size = -262144",  # Up to 256 MB, which halves the cost of indexes in a large import.
+    "wal_autocheckpoint = 8000",  # A group of forecasts touches 100 pages, mostly the same ones.
     "journal_size_limit = 67108864",
 )
 

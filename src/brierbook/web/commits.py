@@ -13,8 +13,8 @@ from brierbook.ledger.store import Store
 
 _T = TypeVar("_T")
 _MOST_WAITING = 5_000
-_TURNS = 3
-"""Of the event loop: as many as it takes a request that has arrived to get here."""
+_TURNS = 6
+"""Of the event loop: enough for a request that has arrived to get here, which fills the groups."""
 
 
 class Commits:

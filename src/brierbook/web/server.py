@@ -49,6 +49,7 @@ def worker() -> FastAPI:
     settings = Settings.handed()
     app = create_app(Ledger(settings.ledger, create=False)._store, settings)
     gc.freeze()
+    gc.set_threshold(20_000)  # Or the requests that wait for a commit are swept again and again.
     return app
 
 
