@@ -21,6 +21,7 @@ PAGES = [route.path for route in ROUTES if route.method == "GET" and route.path 
 """A new route is toured unless it is named above."""
 
 _FOR_VISITORS = ("/sign-in", "/forgot", "/password/{secret}", "/join", "/join/{secret}")
+_PYTHON = re.compile(r"\w\(position=|datetime\.date| object at 0x|<bound method")
 _LONG_WORD = "Unbroken" * 7
 _TYPES = {
     "binary": ({}, lambda n: 0.2 + n / 10, "yes"),
@@ -81,6 +82,7 @@ def tour(page, site, route):
         assert (response.status, response.url) == (200, site.url + address), address
         assert response.headers["content-type"].startswith("text/html"), "Add it to NOT_PAGES."
         unfold(page)
+        assert not _PYTHON.search(page.inner_text("body")), address
         yield address
 
 

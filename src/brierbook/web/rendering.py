@@ -29,7 +29,7 @@ ASSETS = {"site.css": "text/css", "icon.svg": "image/svg+xml"}
 ASSETS |= dict.fromkeys(["site.js", "docs.js"], "text/javascript")
 
 
-def page(visit: "Visit", shown: Page, said: str) -> str:
+def page(visit: "Visit", shown: Page, flash: str) -> str:
     def form_at(action: str) -> Form:
         if action != visit.form.action or not visit.form.error:
             return Form(action)
@@ -54,8 +54,8 @@ def page(visit: "Visit", shown: Page, said: str) -> str:
         "bounds": partial(phrases.bounds, zone=zone),
         "value_in_words": partial(entry_sheets.value_in_words, zone=zone),
     }
-    values = {"visit": visit, "page": shown, "said": said, **writers, **shown.context}
-    return text(shown.template, **values)
+    # As keywords, a page's own name cannot quietly replace one that every page relies on.
+    return text(shown.template, visit=visit, page=shown, flash=flash, **writers, **shown.context)
 
 
 def bare(message: str) -> str:

@@ -37,7 +37,7 @@ def event_page(visit: Visit, event: int) -> Reply:
         if found.position == event:
             context = {
                 "event": found,
-                "bounds": desk_sheets.bounds_in_words(found),
+                "threshold": desk_sheets.bounds_in_words(found),
                 "rulebook": in_force(visit.view, visit.cut),
             }
             return Page("desk/event.html", found.key, context, facts={"event": found})

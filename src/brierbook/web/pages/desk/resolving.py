@@ -54,7 +54,7 @@ def _page(visit: Visit, event: int, template: str, verb: str) -> Page:
     found = visit.member.claims.event(event)
     context = {
         "event": found,
-        "bounds": desk_sheets.bounds_in_words(found),
+        "threshold": desk_sheets.bounds_in_words(found),
         "outcome": found.finding and finding_in_words(found.finding),
     }
     return Page(template, f"{verb} {found.key}", context, facts={"event": found})
