@@ -1,6 +1,7 @@
 """What an admin says of a person: their roles, and whether they are a verified expert."""
 
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 from typing import get_args
 
 from sqlalchemy import Column, select, update
@@ -12,7 +13,7 @@ from brierbook.ledger.schema import Position, derived, position
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.lookup import check_choice
-from brierbook.model.records import Role
+from brierbook.model.records import Person, Role
 from brierbook.proofs.entries import Draft, Entry
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -34,8 +35,29 @@ def has(view: View, who: int | None, role: Role) -> bool:
 
 
 def require(writer: Writer, role: Role) -> None:
-    if not has(writer, writer.recorder, role):
+    require_of(writer, writer.recorder, role)
+
+
+def require_of(view: View, who: int | None, role: Role) -> None:
+    if not has(view, who, role):
         raise ForbiddenError(f"That takes the role of {role}. An admin can give it.")
+
+
+def require_proxy(view: View, who: int | None) -> None:
+    if not has(view, who, "admin"):
+        raise ForbiddenError("Only an admin can enter somebody else's work.")
+
+
+def held_since(view: View, who: int, role: Role, start: int) -> bool:
+    """Tell whether a person has had a role, without a break, since an entry or since they came."""
+    given = select(appointments.c.position).filter_by(expert=None).order_by("position")
+    grants = view.entries(view.connection.scalars(given).all())
+    own = [each for each in grants if each.ids["forecaster"] == who]
+    unbroken = list(takewhile(lambda each: role in each.value["roles"], reversed(own)))
+    if not unbroken:
+        return False
+    first = unbroken[-1]
+    return first.position < start or first.recorded_at == view.entry(who).recorded_at
 
 
 def stands_for(view: View, actor: int | None, who: int | None) -> bool:
@@ -60,7 +82,7 @@ def grant(writer: Writer, forecaster: int, roles: Collection[str]) -> None:
     if forecaster == OWNER and "admin" not in roles:
         raise ConflictError("The ledger's owner is always an admin.")
     who, wanted = person(writer, forecaster), checked(roles)
-    if who.is_agent and set(wanted) - {"author"}:
+    if not _may_hold(who, wanted):
         raise ConflictError("An agent can be an author, and can have no other role.")
     if wanted != list(who.roles):
         writer.add(Draft("grant", {"roles": wanted}, {"forecaster": forecaster}))
@@ -84,11 +106,17 @@ def verifications(view: View, forecaster: int) -> list[int]:
     )
 
 
+def _may_hold(who: Person, roles: Collection[str]) -> bool:
+    return not who.is_agent or set(roles) <= {"author"}
+
+
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:
     for entry in entries:
         insist(has(writer, entry.recorded_by, "admin"), entry, "no admin recorded it")
         own = update(people).where(people.c.position == entry.ids["forecaster"])
         if entry.kind == "grant":
+            is_fit = _may_hold(person(writer, entry.ids["forecaster"]), entry.value["roles"])
+            insist(is_fit, entry, "an agent can only be an author")
             writer.connection.execute(own.values(roles=" ".join(entry.value["roles"])))
         else:
             human = own.where(people.c.kind == "human")

@@ -24,9 +24,8 @@ def gate_of(view: View, person: int | None) -> Gate:
 @remembered
 def _viewer(view: View, person: int) -> Viewer:
     """No role shows a hidden forecast. Only the owner of a personal ledger sees them."""
-    held = roles.held(view, person)
-    viewer = Viewer(person, blind_to=blinds.blind_to(view, person, held))
-    if person == OWNER or "admin" in held:
+    viewer = Viewer(person, blind_to=blinds.blind_to(view, person))
+    if person == OWNER or roles.has(view, person, "admin"):
         return replace(viewer, sees_private=True, sees_hidden=not settings_of(view).shared)
     theirs = of_member(view, person) | organised_by(view, person)
     writers = frozenset([person, *run_by(view, person)])

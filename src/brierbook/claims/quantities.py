@@ -12,6 +12,7 @@ from brierbook.claims.readings import Threshold
 from brierbook.claims.stated import stated
 from brierbook.errors import AmbiguousError, UsageError
 from brierbook.formats.typed.days import MONTH
+from brierbook.model.dossiers import Bounds
 from brierbook.model.months import add_months
 from brierbook.model.wording import listing, quote
 from brierbook.rules.claims.rulebook import ClaimRulebook
@@ -104,7 +105,7 @@ def plain_threshold(claim: Passage, rulebook: ClaimRulebook) -> Threshold | None
 
 
 def settle(
-    threshold: Threshold,
+    bounds: Bounds,
     *,
     series: str,
     figure: Figure | None,
@@ -120,15 +121,7 @@ def settle(
     last_day = add_months(deadline, rulebook.windows.unresolvable_months)
     if figure is None or figure.published_on > min(as_of, last_day):
         return Settled("unresolvable" if as_of > last_day else None, None)
-    return Settled(
-        "occurred" if _holds(threshold, float(figure.value)) else "not_occurred", figure.value
-    )
-
-
-def _holds(threshold: Threshold, value: float) -> bool:
-    low, high = threshold.low, threshold.high
-    inside = (low is None or low <= value) and (high is None or value <= high)
-    return inside and not (threshold.strict and value in (low, high))
+    return Settled("occurred" if bounds.include(figure.value) else "not_occurred", figure.value)
 
 
 def _figures(passage: Passage, rulebook: ClaimRulebook) -> Passage:

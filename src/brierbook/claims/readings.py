@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, TypeAlias
 
+from brierbook.model.dossiers import Bounds
 from brierbook.model.provenance import Provenance
 
 Label: TypeAlias = Literal["rule-based", "model-labelled"]
@@ -41,16 +42,9 @@ class Suggestion:
 
 
 @dataclass(frozen=True, slots=True)
-class Threshold:
-    """The values that make a claim about a number true. An end that is `None` is unbounded."""
+class Threshold(Bounds):
+    """The values that make a claim about a number true, with the words that set them."""
 
-    rule: Literal["Q2", "Q3", "Q4"]
-    low: float | None
-    high: float | None
-    strict: bool
-    """Whether the ends themselves fall outside."""
-    change: bool
-    """Whether it bounds the change in a figure, which is negative for a fall."""
     words: Words
 
 

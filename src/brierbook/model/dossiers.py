@@ -5,6 +5,7 @@ A text that was erased is `None`, and a name or key that was erased is its entry
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Literal, TypeAlias
 
 FindingState: TypeAlias = Literal["occurred", "not_occurred", "unresolvable"]
@@ -59,6 +60,11 @@ class Bounds:
     """The ends themselves fall outside."""
     change: bool
     """They bound the change in the series, which is negative for a fall."""
+
+    def include(self, figure: Decimal) -> bool:
+        low = Decimal("-Inf" if self.low is None else repr(self.low))
+        high = Decimal("Inf" if self.high is None else repr(self.high))
+        return low < figure < high if self.strict else low <= figure <= high
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

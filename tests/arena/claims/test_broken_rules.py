@@ -34,8 +34,10 @@ def honest(tmp_path_factory):
         room.editor.admit(at.half, "bridge")
         room.first.admit(at.done, "tunnel", note="It turned out well")
         at.coding = room.second.admit(at.done, "tunnel").codings[0].position
-        room.resolver.resolve("tunnel", "yes", on="2031-03-02", evidence="A notice")
+        tunnel = room.resolver.resolve("tunnel", "yes", on="2031-03-02", evidence="A notice")
+        at.found = tunnel.finding.position
         room.editor.scan()
+        at.bot = ledger.add_agent("Bot").position
         at.speaker = room.editor.people()[0].position
         with ledger._store.reading() as view:
             at.rules = {k: v for k, v in adopted(view)[0].value.items() if k != "salt"}
@@ -102,6 +104,16 @@ BREACHES = {
         ),
     ),
     "H10 the first one too": ("owner", lambda at: coding(at.half, at.bridge, "second_coding")),
+    "H10 an agent can only be an author": (
+        "owner",
+        lambda at: Draft("grant", {"roles": ["coder"]}, {"forecaster": at.bot}),
+    ),
+    "H11 only a person can challenge": (
+        "bot",
+        lambda at: Draft(
+            "recheck", {"ground": "date"}, {"event": at.tunnel, "finding": at.found}, {"note": "No"}
+        ),
+    ),
     "H10 is not the first": ("second", lambda at: coding(at.half, at.bridge)),
     "H10 does not wait for a second": (
         "owner",

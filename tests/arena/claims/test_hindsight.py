@@ -8,6 +8,10 @@ import pytest
 import brierbook
 from brierbook import BrierbookError
 from brierbook.api.claims.choices import Choice
+from brierbook.api.member import Member
+from brierbook.arena import roles
+from brierbook.arena.access import accounts
+from brierbook.arena.founding import recording
 from tests.claims_ledgers import BRIDGE, PAT, add, register
 from tests.ledgers import everything_in, failures, read_lines, write_lines
 from tests.sites import on_both
@@ -31,6 +35,17 @@ def test_h1_a_coder_with_work_waiting_sees_no_outcome(room):
     with refused("outcomes are kept from you"):
         room.first.score()
     assert "Planted" not in repr([room.editor.worksheet(at), room.editor.events()])
+
+
+def test_h1_a_first_coder_cannot_begin_again_once_the_event_is_looked_up(room):
+    register(room.first, "tunnel")
+    room.both_admit(add(room.first), "bridge")
+    room.first.admit(at := add(room.first), "bridge")
+    room.first.decline(at, "VAGUE")
+    room.resolver.resolve("bridge", "no", evidence="No notice")
+    for event in ("bridge", "tunnel"):
+        with refused("your coding stands"):
+            room.first.admit(at, event)
 
 
 def test_h1_whoever_resolved_an_event_cannot_code_it(room):
@@ -86,6 +101,33 @@ def test_h3_a_coder_cannot_resolve_and_an_admin_is_not_blind(room, clock):
         room.first.resolve("bridge", "no", evidence="No notice")
     entered = room.editor.for_("Resolver").resolve("bridge", "no", evidence="No notice").finding
     assert (entered.resolver, entered.blind) == ("Resolver", False)
+
+
+def test_h3_a_resolver_is_blind_only_if_they_never_could_read_the_claims(room, ledger, clock):
+    def resolved_by(who):
+        return Member(ledger._store, who).claims.resolve("bridge", "no", evidence="No").finding
+
+    def given(who, *granted):
+        with recording(ledger._store) as writer:
+            roles.grant(writer, who, granted)
+
+    with recording(ledger._store) as writer:
+        early, late, lapsed = (accounts.enrol(writer, name) for name in ("A", "B", "C"))
+    given(early, "resolver")
+    given(lapsed, "resolver")
+    room.both_admit(add(room.first), "bridge")
+    given(early, "resolver", "author")
+    given(late, "resolver")
+    given(lapsed)
+    given(lapsed, "resolver")
+    with recording(ledger._store) as writer:
+        hired = accounts.enrol(writer, "D", ["resolver"])
+    blind = []
+    for who in (early, late, lapsed, hired):
+        clock.wait(days=1)
+        blind.append(resolved_by(who).blind)
+    assert blind == [True, False, False, True]
+    assert ledger.verify()
 
 
 def test_h3_a_lone_journalist_does_both_and_it_is_marked(desk):

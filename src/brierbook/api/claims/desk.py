@@ -11,7 +11,6 @@ from brierbook.api.claims.resolving import Resolving
 from brierbook.api.claims.reviewing import Reviewing
 from brierbook.api.claims.scores import Scoring
 from brierbook.arena import forecasters, roles
-from brierbook.errors import ForbiddenError
 from brierbook.ledger.store import Store
 
 
@@ -26,7 +25,6 @@ class Claims(Importing, Finding, Reviewing, Registering, Assisting, Resolving, S
         other = type(self)(self._store, self._actor, self._chosen_zone)
         if name is not None:
             with self._store.reading() as view:
-                if not roles.has(view, self._actor, "admin"):
-                    raise ForbiddenError("Only an admin can enter somebody else's work.")
+                roles.require_proxy(view, self._actor)
                 other._proxy_for = forecasters.find(view, name)
         return other

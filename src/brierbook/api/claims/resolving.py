@@ -12,11 +12,10 @@ from brierbook.arena.claims.checks import in_force, one_of, present, record
 from brierbook.arena.cuts import Cut
 from brierbook.arena.wording import checked_text
 from brierbook.claims import quantities
-from brierbook.claims.readings import Threshold, Words
 from brierbook.errors import ConflictError, NotFoundError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.model.desk import Task
-from brierbook.model.dossiers import Bounds, Finding, Recheck, Registered
+from brierbook.model.dossiers import Finding, Recheck, Registered
 from brierbook.model.months import add_months
 from brierbook.model.wording import quote
 from brierbook.proofs.entries import Draft
@@ -172,7 +171,7 @@ def _from_figure(
     named = event.terms.source or ""
     with about("series"):
         settled = quantities.settle(
-            _threshold(event.terms.bounds),
+            event.terms.bounds,
             series=named,
             figure=quantities.Figure(series or named, figure, published),
             deadline=period_end,
@@ -182,9 +181,3 @@ def _from_figure(
     happened_on = period_end if settled.state == "occurred" else None
     value = present(state=settled.state, happened_on=happened_on, checked_through=period_end)
     return value | {"figure": f"{figure:f}"}
-
-
-def _threshold(bounds: Bounds) -> Threshold:
-    return Threshold(
-        bounds.rule, bounds.low, bounds.high, bounds.strict, bounds.change, Words("", 0, 0)
-    )

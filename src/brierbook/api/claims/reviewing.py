@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from brierbook.api.claims.intake import Intake
-from brierbook.arena.claims import reading, settling
+from brierbook.arena.claims import reading, settling, tables
 from brierbook.arena.claims.checks import record
 from brierbook.arena.claims.dossier import Dossier
 from brierbook.arena.cuts import Cut
 from brierbook.claims import hindsight
+from brierbook.ledger.view import View
 from brierbook.model.dossiers import Correction, Coverage, Speaker, Statement
 from brierbook.model.wording import quote
 from brierbook.proofs.entries import Draft
@@ -34,10 +35,12 @@ class Reviewing(Intake):
 
         Return all the statements that now wait for a review.
         """
+        # The reading is slow, so it holds up other writers only if one has changed the claims.
+        with self._store.reading() as view:
+            scans, size = self._scans(view), view.size
         with self._working("coder") as writer:
-            dossier = reading.as_seen(self._gate(writer), Cut.of(writer))
-            admitted = (each for each in dossier.statements.values() if each.items)
-            record(writer, *(_scanned(each, dossier) for each in admitted if not each.scan))
+            is_stale = tables.any_kept(writer, after=size)
+            record(writer, *(self._scans(writer) if is_stale else scans))
         return self.flagged()
 
     def flagged(self) -> list[Statement]:
@@ -51,6 +54,12 @@ class Reviewing(Intake):
     def review(self, statement: int, *, note: str) -> Statement:
         """Say that you have read a flagged statement again, and that its coding stands."""
         return self._annotate(statement, "scan", "reviewed", note)
+
+    def _scans(self, view: View) -> list[Draft]:
+        self._require(view, "coder")
+        dossier = reading.as_seen(self._gate(view), Cut.of(view))
+        admitted = (each for each in dossier.statements.values() if each.items)
+        return [_scanned(each, dossier) for each in admitted if not each.scan]
 
     def _seen(self) -> Dossier:
         with self._store.reading() as view:

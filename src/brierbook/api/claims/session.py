@@ -15,7 +15,7 @@ from brierbook.arena.forecasters import OWNER
 from brierbook.arena.founding import settings_of
 from brierbook.arena.viewers import gate_of
 from brierbook.arena.wording import checked_text
-from brierbook.errors import ForbiddenError, NotFoundError, UsageError, about
+from brierbook.errors import NotFoundError, UsageError, about
 from brierbook.gate.gate import Gate
 from brierbook.ledger import handles
 from brierbook.ledger.view import View
@@ -54,8 +54,8 @@ class Desk(Session):
 
     def _require(self, view: View, role: Role) -> None:
         # An empty ledger has no entry for its owner yet.
-        if self._worker != OWNER and not roles.has(view, self._worker, role):
-            raise ForbiddenError(f"That takes the role of {role}. An admin can give it.")
+        if self._worker != OWNER:
+            roles.require_of(view, self._worker, role)
         if role == "coder":
             blinds.require_words(self._gate(view))
 

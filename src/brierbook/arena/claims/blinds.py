@@ -1,9 +1,10 @@
 """What the gate keeps from coders and resolvers, so that neither's work can bend to the other's."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import select
 
+from brierbook.arena import forecasters, roles
 from brierbook.arena.claims import tables
 from brierbook.arena.claims.tables import facts, waiting
 from brierbook.arena.cuts import Cut
@@ -23,11 +24,14 @@ POLICY = Policy({"coding"}, _unfinished)
 """A first coding is hidden from everyone else until the second is in."""
 
 
-def blind_to(view: View, person: int, roles: Collection[str]) -> frozenset[str]:
-    """An admin can do either job, but is blinded only by holding the role itself."""
-    if "resolver" in roles:
+def blind_to(view: View, account: int) -> frozenset[str]:
+    """An admin is blinded only by holding the role itself, and an agent with its operator."""
+    found = forecasters.persons(view, [account])  # An empty ledger lacks even its owner.
+    person = found[account].principal if found else account
+    held = roles.held(view, person)
+    if "resolver" in held:
         return WORDS
-    return OUTCOMES if "coder" in roles and waiting_for(view, person) else frozenset()
+    return OUTCOMES if "coder" in held and waiting_for(view, person) else frozenset()
 
 
 def waiting_for(view: View, person: int | None) -> Sequence[int]:

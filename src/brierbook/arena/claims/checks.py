@@ -6,7 +6,7 @@ it is a wrong entry, and `record` gives the user the error itself.
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import date
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from sqlalchemy import func, select
@@ -16,7 +16,7 @@ from brierbook.arena.claims import tables
 from brierbook.arena.claims.tables import facts
 from brierbook.arena.cuts import Cut, provenance_of
 from brierbook.arena.founding import Settings, settings_of
-from brierbook.errors import BrierbookError, ForbiddenError, UsageError, WrongEntryError, about
+from brierbook.errors import BrierbookError, UsageError, WrongEntryError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import moment
@@ -43,7 +43,7 @@ class Run:
 
     def __init__(self, writer: Writer) -> None:
         self.writer, self.cut = writer, Cut.of(writer)
-        self.has_role = cache(lambda who, role: roles.has(writer, who, role))
+        self._require_of = cache(partial(roles.require_of, writer))
 
     @cached_property
     def rulebook(self) -> ClaimRulebook:
@@ -66,10 +66,9 @@ class Run:
         return entry.ids[kind]
 
     def require(self, entry: Entry, role: Role) -> None:
-        if not self.has_role(worker_of(entry), role):
-            raise ForbiddenError(f"That takes the role of {role}. An admin can give it.")
-        if worker_of(entry) != entry.recorded_by and not self.has_role(entry.recorded_by, "admin"):
-            raise ForbiddenError("Only an admin can enter somebody else's work.")
+        self._require_of(worker_of(entry), role)
+        if worker_of(entry) != entry.recorded_by:
+            roles.require_proxy(self.writer, entry.recorded_by)
 
     def past_day(self, entry: Entry, field: str) -> date | None:
         if (day := day_in(entry.value, field)) and day > self.day_of(entry):

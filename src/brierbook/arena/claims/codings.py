@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
+from brierbook.arena import roles
 from brierbook.arena.claims import tables
 from brierbook.arena.claims.checks import Run, day_in, kind, one_of, worker_of
 from brierbook.arena.claims.tables import facts, links, waiting
@@ -57,6 +58,10 @@ def _project_first(run: Run, entry: Entry) -> int:
         raise ConflictError("The statement has been coded. A change now is a correction.")
     insist(("import" in entry.ids) == (coders == 0), entry, "it skips the statement's coders")
     insist(all(coder_of(e) == coder_of(entry) for e in earlier), entry, "it is not the first")
+    if earlier and _rest_on_findings(run, [*earlier, entry]):
+        raise ConflictError(
+            "Its event has been looked up, so your coding stands until the second coder's is in."
+        )
     if coders < 2:
         run.writer.connection.execute(delete(waiting).filter_by(position=statement.position))
     return statement.position
@@ -80,7 +85,7 @@ def _project_correction(run: Run, entry: Entry) -> int:
         )
     insist(entry.ids.get("replaces") in both, entry, "it corrects no coding that stands")
     replaced = both[entry.ids["replaces"]]
-    if worker_of(entry) != worker_of(replaced) and not run.has_role(worker_of(entry), "admin"):
+    if not roles.stands_for(run.writer, worker_of(entry), worker_of(replaced)):
         raise ForbiddenError("Only its coder or an admin can correct a coding.")
     insist("note" in entry.envelope["commitments"], entry, "it gives no reason")
     if len(both) == 2 and "items" in entry.value and _terms(entry) != _terms(replaced):
@@ -159,6 +164,13 @@ def _check_words(run: Run, entry: Entry, item: dict[str, Any], statement: Entry)
         is_listed = row == "annual_list" and "annual_list" in statement.value
         is_said = row != "undated" and ("deadline_words" in item or is_listed)
         insist(is_said, entry, "its deadline is not from the person's words")
+
+
+def _rest_on_findings(run: Run, codings: Sequence[Entry]) -> bool:
+    """A coder with nothing left to code can see outcomes, and must not then begin again."""
+    named = select(links.c.event).where(links.c.position.in_([each.position for each in codings]))
+    found = select(facts).where(facts.c.kind == "finding", facts.c.subject.in_(named))
+    return run.writer.connection.execute(found.limit(1)).first() is not None
 
 
 def _resolved(run: Run, entry: Entry, events: set[int]) -> bool:

@@ -5,6 +5,7 @@ from brierbook.errors import ConflictError, UsageError, about
 from brierbook.ledger import handles
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import insist
+from brierbook.model.dossiers import Bounds
 from brierbook.model.wording import listing, quote
 from brierbook.proofs.entries import Entry
 from brierbook.rules.claims.rulebook import by_name
@@ -20,6 +21,13 @@ def look_up(view: View, key: str) -> int | None:
 def is_written(run: Run, event: int) -> bool:
     """Tell whether an event has its terms, which one that was imported lacks at first."""
     return any("template" in version.value for version in run.about(event, "event"))
+
+
+def bounds_of(version: Entry) -> Bounds | None:
+    if not (value := version.value.get("bounds")):
+        return None
+    low, high = (float(value[end]) if end in value else None for end in ("low", "high"))
+    return Bounds(value["rule"], low, high, "strict" in value, "change" in value)
 
 
 def _project_event(run: Run, entry: Entry) -> int | None:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from sqlalchemy import select
 
-from brierbook.arena import roles
+from brierbook.arena import forecasters, roles
 from brierbook.arena.claims import events
 from brierbook.arena.claims.checks import Run, day_in, kind, one_of, worker_of
 from brierbook.arena.claims.tables import facts, links
@@ -29,11 +29,14 @@ def is_blind(view: View, resolver: int | None, recorder: int | None, event: int)
         return False
     coding = facts.alias()
     theirs = select(coding.c.subject).join(links, links.c.position == coding.c.position)
-    took_in = select(facts.c.position).where(
-        facts.c.position.in_(theirs.where(links.c.event == event)), facts.c.worker == resolver
+    said = select(facts.c.position, facts.c.worker).where(
+        facts.c.position.in_(theirs.where(links.c.event == event))
     )
-    holds_role = "resolver" in roles.held(view, resolver)
-    return holds_role and view.connection.scalar(took_in.limit(1)) is None
+    taken_in_by = {row.position: row.worker for row in view.connection.execute(said)}
+    first = min(taken_in_by, default=view.size + 1)
+    return resolver not in taken_in_by.values() and roles.held_since(
+        view, resolver, "resolver", first
+    )
 
 
 def carries_on(old: dict[str, Any], new: dict[str, Any]) -> bool:
@@ -87,15 +90,10 @@ def _check_witnessed(run: Run, entry: Entry, event: int) -> None:
     if (entry.value["state"] == "occurred") != (happened_on is not None):
         with about("on"):
             raise UsageError("An event that occurred needs its date, and no other has one.")
-    bounds = run.about(event, "event")[-1].value.get("bounds")
+    bounds = events.bounds_of(run.about(event, "event")[-1])
     if bounds and entry.value["state"] != "unresolvable":
-        follows = _is_within(Decimal(entry.value["figure"]), bounds) == (happened_on is not None)
+        follows = bounds.include(Decimal(entry.value["figure"])) == (happened_on is not None)
         insist(follows, entry, "its state does not follow from its figure")
-
-
-def _is_within(figure: Decimal, bounds: dict[str, Any]) -> bool:
-    low, high = Decimal(bounds.get("low", "-Inf")), Decimal(bounds.get("high", "Inf"))
-    return low < figure < high if "strict" in bounds else low <= figure <= high
 
 
 def _project_recheck(run: Run, entry: Entry) -> int:
@@ -105,6 +103,8 @@ def _project_recheck(run: Run, entry: Entry) -> int:
         with about("note"):
             raise UsageError("Say why.")
     if "challenge" not in entry.ids:
+        if forecasters.person(run.writer, worker_of(entry) or 0).is_agent:
+            raise ForbiddenError("Only a person can challenge an outcome.")
         one_of("ground", entry.value["ground"], get_args(Ground))
         found = [each.position for each in earlier if each.kind == "finding"]
         is_plain = [entry.ids.get("finding")] == found[-1:] and "verdict" not in entry.value

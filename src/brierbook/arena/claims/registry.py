@@ -1,10 +1,9 @@
 """Read the registry: each event with its versions, findings, rechecks and prices."""
 
-from typing import Any
-
 from brierbook.arena.claims.checks import day_in
+from brierbook.arena.claims.events import bounds_of
 from brierbook.arena.claims.shelves import Shelves
-from brierbook.model.dossiers import Bounds, Finding, MarketPrice, Recheck, Registered, Terms
+from brierbook.model.dossiers import Finding, MarketPrice, Recheck, Registered, Terms
 from brierbook.model.instants import moment
 from brierbook.proofs.entries import Entry
 
@@ -35,15 +34,10 @@ def _terms(entry: Entry, version: int) -> Terms:
         version=version,
         area=entry.value.get("area"),
         template=entry.value.get("template"),
-        bounds=_bounds(entry.value["bounds"]) if "bounds" in entry.value else None,
+        bounds=bounds_of(entry),
         **{name: texts.get(name) for name in _TERMS},
         recorded_at=moment(entry.recorded_at),
     )
-
-
-def _bounds(value: dict[str, Any]) -> Bounds:
-    low, high = (float(value[end]) if end in value else None for end in ("low", "high"))
-    return Bounds(value["rule"], low, high, "strict" in value, "change" in value)
 
 
 def _finding(shelves: Shelves, entry: Entry) -> Finding:

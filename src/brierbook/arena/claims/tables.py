@@ -51,8 +51,9 @@ def later_versions(view: View, entry: Entry) -> Sequence[int]:
     return [at for at in found if at > entry.position]
 
 
-def any_kept(view: View) -> bool:
-    return view.connection.scalar(select(facts.c.position).limit(1)) is not None
+def any_kept(view: View, *, after: int = 0) -> bool:
+    found = select(facts.c.position).where(facts.c.position > after)
+    return view.connection.scalar(found.limit(1)) is not None
 
 
 def coded_since(view: View, batch: int) -> bool:
