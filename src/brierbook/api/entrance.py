@@ -15,7 +15,7 @@ from brierbook.ledger.groups import Share
 from brierbook.ledger.store import Store
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
-from brierbook.model.agents import Makeup, Registered
+from brierbook.model.agents import EnrolledAgent, Makeup
 from brierbook.model.records import Person
 
 _GONE = "This link has been used, or has expired. Ask for a new one."
@@ -138,7 +138,7 @@ class Entrance:
             _use(writer, secret, token := link(writer, secret, "join"), who, team)
             return token.tournament
 
-    def enrol_agent(self, code: str, name: str, makeup: Makeup) -> Registered:
+    def enrol_agent(self, code: str, name: str, makeup: Makeup) -> EnrolledAgent:
         """Register an agent to whoever made its invitation."""
         with self._store.writing() as writer:
             if not (token := tokens.look_up(writer, code.strip(), "enrolment")):

@@ -12,10 +12,10 @@ from brierbook.model.agents import (
     USUAL_SCOPES,
     Agent,
     Credential,
+    EnrolledAgent,
     Invitation,
     Issued,
     Makeup,
-    Registered,
     Version,
 )
 from brierbook.model.instants import DAY, moment
@@ -35,14 +35,14 @@ class Operating(Session):
         house: bool = False,
         scopes: Collection[str] = USUAL_SCOPES,
         expires: When | None = None,
-    ) -> Registered:
+    ) -> EnrolledAgent:
         with self._recording() as writer:
             with about("operator"):
                 who = self._who(writer, operator)
             agent = agents.register(writer, accounts.checked(name), who, makeup, house=house)
             credential, token = self._issue(writer, agent, scopes, None, expires)
             found = agents.describe(writer, agent)
-            return extended(found, Registered, token=token, credential=credential)
+            return extended(found, EnrolledAgent, token=token, credential=credential)
 
     def invite_agent(self, base: str, scopes: Collection[str] = USUAL_SCOPES) -> Invitation:
         """Make a code with which one agent enrols itself, at the site whose address is `base`."""

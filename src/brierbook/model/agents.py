@@ -62,7 +62,7 @@ class Issued(Credential):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Registered(Agent):
+class EnrolledAgent(Agent):
     token: str
     """Shown this once."""
     credential: Credential

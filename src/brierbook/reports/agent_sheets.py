@@ -1,6 +1,6 @@
 """Agents and tokens, in words."""
 
-from brierbook.model.agents import Agent, Credential, Invitation, Issued, Registered, Version
+from brierbook.model.agents import Agent, Credential, EnrolledAgent, Invitation, Issued, Version
 from brierbook.model.wording import count, listing
 from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.sheets import Sheet
@@ -8,7 +8,7 @@ from brierbook.reports.sheets import Sheet
 _ONCE = "and cannot be shown again:"
 
 
-def registered(agent: Registered) -> Sheet:
+def registered(agent: EnrolledAgent) -> Sheet:
     text = (
         f"Registered {agent.name}, operated by {agent.operator}. {_can(agent.credential)}, {_ONCE}"
     )

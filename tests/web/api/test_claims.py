@@ -10,7 +10,7 @@ from pytest import approx
 
 import brierbook
 from tests.claims_ledgers import COLUMN, PAT, add, register
-from tests.sites import on_both
+from tests.sites import Caller, on_both
 
 SAID = {"person": PAT, "quote": "The bridge will open by February.", "said_on": "2031-01-10"}
 BRIDGE = {"items": [{"event": "bridge"}]}
@@ -65,6 +65,37 @@ def test_a_trial_does_not_show_the_second_coder_the_first_coding(site, staff):
         tried = staff.second.post(f"{at}/{action}?validate_only=true", body, 200)
         assert (tried["valid"], "Planted" in json.dumps(tried)) == (True, False)
     assert "Planted" in json.dumps(staff.second.post(f"{at}/admit", BRIDGE))
+
+
+def test_an_agent_is_as_blind_as_its_operator(site, staff):
+    register(site.ledger.claims)
+    site.ledger.claims.admit(add(site.ledger.claims, coders=1), "bridge")
+    add(site.ledger.claims)
+    statuses = {}
+    for name in ("reader", "resolver", "first"):
+        made = getattr(staff, name).post("/agents", {"name": f"Bot of {name}"})
+        statuses[name] = (
+            Caller(site.url, made["token"]).request("GET", "/claims/scores").status_code
+        )
+    assert statuses == {"reader": 200, "resolver": 403, "first": 403}
+
+
+def test_the_queues_cursor_skips_nothing_as_the_work_is_done(site, staff):
+    waiting = [add(site.ledger.claims, f"It will open {n} times.") for n in range(4)]
+    page = staff.first.get("/desk/queue", limit=2)
+    for each in page["items"]:
+        staff.first.post(f"/desk/statements/{each['position']}/decline", {"reason": "VAGUE"})
+    rest = staff.first.get("/desk/queue", limit=2, cursor=page["next"])
+    assert ([each["position"] for each in rest["items"]], rest["next"]) == (waiting[2:], None)
+
+
+def test_a_scan_lists_what_it_flags(site, staff):
+    register(claims := site.ledger.claims)
+    claims.admit(add(claims, coders=1), "bridge")
+    claims.admit(at := add(claims, coders=1), "bridge", note="It turned out well")
+    assert [each["position"] for each in staff.first.post("/desk/scans", status=200)["items"]] == [
+        at
+    ]
 
 
 def test_a_statement_has_no_place_for_an_outcome(staff):

@@ -87,6 +87,12 @@ def examples_of(operation, document):
     return dict(enumerate(schema["examples"]))
 
 
+def test_no_schema_is_named_by_its_module(full):
+    """Generated clients take these names, and two classes of one name get their paths in them."""
+    names = full.visitor.get("/openapi.json").response.json()["components"]["schemas"]
+    assert [name for name in names if re.search("brierbook__|-(In|Out)put", name)] == []
+
+
 def test_every_example_of_every_write_is_valid(full):
     document = full.visitor.get("/openapi.json").response.json()
     empty = full.caller.post("/tournaments", {"name": "Empty"})["position"]

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from brierbook import Ledger
+from brierbook.arena import founding
+from brierbook.arena.access import accounts
 from tests.ledgers import everything_in
 from tests.sites import PASSWORD, TERMS, Caller, on_both, serving
 
@@ -143,6 +145,23 @@ def test_a_token_is_only_good_for_its_scopes(site, bot):
         assert manager.post("/tokens", wider, 403)["code"] == "missing_scope"
     manager.post("/tokens", {"scopes": ["read"], "expires": "in 1 hour"})
     assert len(site.admin.acts.tokens()) == before + 1
+
+
+def test_a_token_leaves_no_way_in_that_it_lacks_or_that_outlives_a_new_password(site):
+    manager = site.token(site.admin, "manage")
+    for path, body in [("/agents", {"name": "Reader"}), ("/agent-invitations", {})]:
+        assert manager.post(path, body, 403)["code"] == "missing_scope"
+    code = manager.post("/agent-invitations", {"scopes": ["forecast"]})["code"]
+    with founding.recording(site.store) as writer:
+        accounts.set_password(writer, site.admin.id, "another hash")
+    Caller(site.url, None).post("/agent/enrol", {"code": code, "name": "Late"}, 403)
+
+
+def test_strangers_can_choose_the_same_key(site):
+    for name in ("One", "Two"):
+        code = site.token(site.admin).post("/agent-invitations", {})["code"]
+        body, key = {"code": code, "name": name}, {"Idempotency-Key": "enrol-1"}
+        assert Caller(site.url, None).post("/agent/enrol", body, headers=key)["name"] == name
 
 
 def test_a_token_counts_only_in_the_header_and_is_never_logged(site, bot, caplog):

@@ -78,7 +78,7 @@ def change(writer: Writer, forecaster: int, **fields: Any) -> None:
 def set_password(writer: Writer, forecaster: int, hashed: str) -> None:
     """Whoever had the old one, or a link to change it, is signed out and loses their tokens."""
     change(writer, forecaster, password=hashed)
-    tokens.revoke(writer, forecaster, "session", "password", "feed")
+    tokens.revoke(writer, forecaster, "session", "password", "feed", "enrolment")
     credentials.revoke_all(writer, [forecaster])
 
 

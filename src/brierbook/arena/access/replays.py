@@ -15,7 +15,13 @@ _EXPIRE = delete(replays).where(replays.c.made_at < bindparam("before"))
 
 
 def once(
-    writer: Writer, who: int, key: str, request: bytes, act: Callable[[], bytes], *, keep: bool
+    writer: Writer,
+    who: int | str,
+    key: str,
+    request: bytes,
+    act: Callable[[], bytes],
+    *,
+    keep: bool,
 ) -> tuple[bytes, bool]:
     """Return a reply, and whether it is an earlier one. A reply with a secret is not for `keep`.
 

@@ -24,7 +24,7 @@ _MOST_PAIRED = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class ClaimRules:
     name: str
     version: str
 
@@ -33,7 +33,7 @@ class Rules:
 class ClaimScores:
     """Everyone's record on public claims. `scores["name"]` picks one."""
 
-    rules: Rules
+    rules: ClaimRules
     as_of: date
     position: int | None
     """The last entry that it rests on, and `None` for files."""
@@ -71,7 +71,7 @@ class ClaimScores:
             text = f"With over {_MOST_PAIRED} people to compare, pairs are given only by --person."
             notes = [*notes, Note("pairs", text)]
         return cls(
-            rules=Rules(rulebook.name, rulebook.version),
+            rules=ClaimRules(rulebook.name, rulebook.version),
             as_of=as_of,
             position=position,
             notes=(*notes, *sentences.caveats(scorer, people)),

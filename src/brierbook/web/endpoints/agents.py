@@ -11,9 +11,9 @@ from brierbook.arena import agents
 from brierbook.model.agents import (
     USUAL_SCOPES,
     Agent,
+    EnrolledAgent,
     Invitation,
     Makeup,
-    Registered,
     TokenScope,
     Version,
 )
@@ -57,7 +57,7 @@ class NewAgent(NewVersion, Scopes):
 
 
 @api.write("/agent/enrol", None, Access.ANYONE, has_secret=True)
-def enrol(act: Act, body: Enrolment) -> Registered:
+def enrol(act: Act, body: Enrolment) -> EnrolledAgent:
     """Enrol yourself, with the code from an invitation.
 
     Whoever made the invitation is your operator. The token is shown this once.
@@ -83,13 +83,14 @@ def everyone(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Agent]:
 
 
 @api.write("/agents", "manage", has_secret=True)
-def register(act: Act, body: NewAgent) -> Registered:
+def register(act: Act, body: NewAgent) -> EnrolledAgent:
     """Register an agent, with yourself as its operator.
 
     The token is shown this once.
     """
     if body.house:
         act.require("admin")
+    act.require_for_agent(body.scopes)
     how = body.model_dump(include={"house", "scopes", "expires"})
     return act.member.add_agent(body.name, extended(body, Makeup), **how)
 
@@ -104,4 +105,5 @@ def declare(act: Act, agent: Position, body: NewVersion) -> Version:
 @api.write("/agent-invitations", "manage", has_secret=True)
 def invite(act: Act, body: Scopes | None = None) -> Invitation:
     """Make one line, from which an agent enrols itself as yours."""
-    return act.member.invite_agent(act.origin.base, (body or Scopes()).scopes)
+    act.require_for_agent(scopes := (body or Scopes()).scopes)
+    return act.member.invite_agent(act.origin.base, scopes)

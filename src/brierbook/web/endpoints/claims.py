@@ -12,7 +12,7 @@ from brierbook.model.claim_figures import ClaimCard, Kappa, Pair, ReferenceRow
 from brierbook.model.dossiers import Correction, Coverage, Registered, Speaker, Statement
 from brierbook.model.intake import Note
 from brierbook.model.messages import Listing, extended
-from brierbook.reports.claims.results import Rules
+from brierbook.reports.claims.results import ClaimRules
 from brierbook.web.claims.choosing import Choice, Kind, pick
 from brierbook.web.readouts import casebook
 from brierbook.web.rest.calls import Call
@@ -24,7 +24,7 @@ api = Endpoints("Public claims")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ClaimTable:
-    rules: Rules
+    rules: ClaimRules
     as_of: date
     position: int
     notes: Sequence[Note]

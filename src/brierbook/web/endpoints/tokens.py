@@ -56,6 +56,7 @@ def add(act: Act, body: NewToken) -> Issued:
     me, until = act.member.person, act.bearer.expires_at if act.bearer else None
     holder = forecasters.person(act.share.writer, body.holder or me)
     act.require_owning(holder.position)
+    act.require_for_agent(body.scopes)
     for scope in () if holder.is_agent else body.scopes:
         act.require(scope)
     made = act.member.add_token(

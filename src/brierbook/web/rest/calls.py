@@ -1,6 +1,6 @@
 """The two things that an endpoint can be handed: a `Call` to read with, or an `Act` to write."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -50,6 +50,11 @@ class Act:
     def require(self, scope: TokenScope) -> None:
         """Ask for a scope beyond the endpoint's own."""
         require_scope(self.bearer, scope)
+
+    def require_for_agent(self, scopes: Collection[str]) -> None:
+        """An agent reads some of what its operator does, so a token that cannot gives it none."""
+        if "read" in scopes:
+            self.require("read")
 
     def require_owning(self, account: int) -> None:
         """An admin manages another's account, or another's agent, only with the admin scope."""

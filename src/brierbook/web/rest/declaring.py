@@ -20,7 +20,7 @@ from brierbook.web.rest.encoding import encoded, reply
 
 _H = TypeVar("_H", bound=Callable[..., Any])
 VERSION = "/api/v1"
-_UPLOAD_COST = 200
+_JOB_COST = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -112,9 +112,11 @@ class Endpoints(list[Endpoint]):
     def upload(
         self, path: str, scope: TokenScope, access: Access = Access.MEMBER
     ) -> Callable[[_H], _H]:
-        """Declare one that takes files, which is too slow for a group of writes."""
-        needs = Needs(access, scope, cost=_UPLOAD_COST)
-        return self._adding("POST", path, needs, False, {"uploads": True})
+        return self.job(path, scope, access, uploads=True)
+
+    def job(self, path: str, scope: TokenScope, access: Access, **more: Any) -> Callable[[_H], _H]:
+        """Declare a write that is too slow for a group, and so runs in a thread of its own."""
+        return self._adding("POST", path, Needs(access, scope, cost=_JOB_COST), False, more)
 
     def write(
         self,

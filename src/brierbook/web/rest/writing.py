@@ -59,7 +59,7 @@ async def answer(
         digest = sha256(f"{request.method} {request.url.path}\n".encode() + body).digest()
         text, is_replay = replays.once(
             share.writer,
-            who or 0,
+            who or digest.hex(),  # Strangers' keys must not clash with each other's.
             _checked(key),
             digest,
             lambda: encoded(handler(act)),

@@ -119,7 +119,9 @@ def price(act: Act, event: Position, body: Price) -> Registered:
 @api.read("/desk/queue", Access.CODER)
 def queue(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Statement]:
     """List the statements that wait for your coding, the oldest first."""
-    return paging.of(call.member.claims.queue())
+    waiting = {each.position: each for each in call.member.claims.queue()}
+    later = [at for at in waiting if at > (paging.at or 0)]
+    return paging.by_position(later, lambda shown: [waiting[at] for at in shown])
 
 
 @api.read(_STATEMENT, Access.CODER)
@@ -148,10 +150,10 @@ def confirm(act: Act, statement: Position, body: Confirmation) -> Statement:
     return act.member.claims.confirm(statement, **dict(body))
 
 
-@api.write("/desk/scans", "claims", Access.CODER)
-def scan(act: Act) -> Listing[Statement]:
+@api.job("/desk/scans", "claims", Access.CODER)
+def scan(call: Call) -> Listing[Statement]:
     """Scan new codings for signs of hindsight, and list all that need a second read."""
-    return Listing(act.member.claims.scan())
+    return Listing(call.member.claims.scan())
 
 
 @api.write(f"{_STATEMENT}/review", "claims", Access.CODER)

@@ -32,7 +32,7 @@ def adopt(call: Call, upload: Annotated[Rulebook, MULTIPART]) -> Event:
         return call.member.claims.adopt(path, reason=upload.reason)
 
 
-@api.read("/desk/releases", Access.ADMIN, scope="admin", method="POST", media_type=releases.ZIP)
+@api.job("/desk/releases", "admin", Access.ADMIN, media_type=releases.ZIP)
 def freeze(call: Call, body: Release) -> Response:
-    """Freeze a public release, and download it."""
+    """Freeze a public release, and download the only copy of its files."""
     return releases.frozen(call, body.name)

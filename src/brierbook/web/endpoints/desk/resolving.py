@@ -1,16 +1,12 @@
 """A resolver's work, which shows nothing that anybody said, and challenges to it."""
 
-from typing import Annotated
-
-from fastapi import Query
-
 from brierbook.model.desk import Task
 from brierbook.model.dossiers import Ground, Recheck, Registered, Verdict
 from brierbook.model.messages import Listing
 from brierbook.web.access import Access
 from brierbook.web.rest.calls import Act, Call
 from brierbook.web.rest.declaring import Endpoints
-from brierbook.web.rest.inputs import Body, Line, Needed, Paging, Position, When, examples
+from brierbook.web.rest.inputs import Body, Line, Needed, Position, When, examples
 
 api = Endpoints("The desk")
 
@@ -40,9 +36,9 @@ class Ruling(Body):
 
 
 @api.read("/desk/outcomes", Access.RESOLVER)
-def due(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Task]:
+def due(call: Call) -> Listing[Task]:
     """List the events to look up, the most urgent first."""
-    return paging.of(call.member.claims.due())
+    return Listing(call.member.claims.due())
 
 
 @api.write("/desk/events/{event}/findings", "claims", Access.RESOLVER)
