@@ -191,6 +191,10 @@ def test_doubtful_words_bring_a_question(words, asks):
     ("text", "deadline"),
     [
         ("The index will hit 2030 by December.", "2025-12-31"),
+        ("The chief will step down by December.", "2025-12-31"),
+        ("Prices will go up in 2027.", "2027-12-31"),
+        ("Sales will be up on 2025 by next year.", "2026-12-31"),
+        ("It will shut down on 3 March 2026.", "2026-03-03"),
         ("By 2030 cars will drive themselves.", "2030-12-31"),
         ("2026 will be the year of the robot.", "2026-12-31"),
         ("She will win the 2028 election.", "2028-12-31"),

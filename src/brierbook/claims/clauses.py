@@ -16,7 +16,9 @@ _IF = grammar(
     r"|unless|provided that|providing that|assuming|(?:as|so) long as|in the event that)\b"
     r"|(?-i:\bShould)(?= (?:the|it|they|he|she|that|this)\b)"
 )
-_WHETHER = grammar(r"\b(?:doubt|doubtful|surprised|surprise me|wonder|know|see|sure|ask) $")
+_WHETHER = grammar(
+    r"\b(?:doubt|doubtful|surprised|shocked|amazed|surprise me|wonder|know|see|sure|ask) $"
+)
 _ASIDE = grammar(
     r"\b(?:because|although|(?:even )?though|even if|whereas|despite|given that|now that"
     r"|whether or not|no matter|who(?! knows)|which|whose|as I (?:said|wrote|predicted))\b"

@@ -25,7 +25,8 @@ _STARTING = ("from", "after", "beyond", "past", "between")
 _OF_LENGTHS = ("in", "within", "inside")
 _SELF_STANDING = grammar(r"this|next|to(?:morrow|night)|.* (?:from \w+|away)$|.*\D[0-9]{4}$|\d{4}-")
 _RANGE = grammar(r",? ?(?:or|to|and|through|-|/) ?(?:(?:in|by|early|late|mid|the)[-\s]+)*")
-_COMPARED = grammar(r"\b(?:than|as|like|unlike|did|was|were|had|those|up|down) (?:back )?$")
+_COMPARED = grammar(r"\b(?:than|as|like|unlike|did|was|were|had|those) (?:back )?$")
+_CHANGED = grammar(r"\b(?:up|down) $")
 _RECORD = grammar(
     r"\b(?:once|first|worst|best|most|least|(?:high|low|bigg|larg|small|fast|slow|strong|weak|deep"
     r"|hott|cold|warm|sharp|steep|long|great|clos|tight)est)(?: (?!will\b)\w+){0,3} in $"
@@ -79,6 +80,8 @@ def _is_due(claim: Passage, time: Time, lead: str, start: int, today: date) -> b
     said = claim.text[time.words.start : time.words.end]
     before, after = claim.before(start), claim.after(time.words.end)
     if lead in _BACKWARD or "last year" in said.lower() or (lead and _COMPARED.search(before)):
+        return False
+    if lead in ("from", "on", "over") and time.kind != "date" and _CHANGED.search(before):
         return False
     if time.span and time.span.last.year > today.year + _FURTHEST_YEARS and said.isdigit():
         return False

@@ -30,14 +30,17 @@ _OTHER_SENSES = {
         "might": (rf"(?:{_DETERMINER}|\b(?:military|economic|industrial)) ", rf" of\b|{_ALREADY}"),
         "could|couldn't|should|shouldn't": ("", _ALREADY),
         "possible": (r"\b(?:as|best|worst|if|where|made|make|makes) (?:it )?", ""),
-        "never": (r"(?:\b(?:has|have|had|was|were|or|than)|'ve) ", r" (?:been|mind|\w+[^e]ed)\b"),
+        "never": (
+            r"(?:\b(?:has|have|had|was|were|or|than)|'ve) ",
+            r" (?:been|mind|said|\w+[^e]ed)\b",
+        ),
         "cannot|can't|can not": (r"\b(?:I|we|you|one) ", f" (?:{_SPEECH})\\b"),
         "expected": (r"\b(?:than|as|had|was|were|I|we|they|he|she|nobody) (?:\w+ly )?", ""),
         "guaranteed": ("", r" (?:income|loans?|by|minimum)\b"),
     }.items()
     for word in words.split("|")
 }
-_PREDICATE = grammar(rf"{_IS} $|\bfor $")
+_PREDICATE = grammar(rf"{_IS} $|\b(?:for|far from|no means) $")
 _ENDS_PREDICATE = grammar(r" (?:to|that|of|it|the|this|we|they|he|she|there|I|by|in|next)\b|\W*$|,")
 # “Should” predicts before what nobody can be told to do.
 _BEFALLS = grammar(

@@ -40,7 +40,7 @@ def _amount(name: str) -> str:
 _QUANTITY = grammar(
     rf"(?<![\w.$€£-])(?:(?:(?P<up>{_UP})|(?P<down>{_DOWN})) "
     r"(?:(?P<to>to )|by |(?P<start>from \S+ to ))?"
-    r"|(?P<reach>reach(?:es)?|hits?) )?"
+    r"|(?P<reach>reach(?:es)?|hits?|go(?:es)? to) )?"
     rf"(?:(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _BOUNDS.items())}) )?"
     rf"(?:(?:between |from )?{_amount('first')}{THROUGH})?{_amount('last')}"
     r"(?:(?P<or_more>\+| or (?:more|higher|above))|(?P<or_less> or (?:less|fewer|lower|below)))?"

@@ -26,8 +26,18 @@ _OF_A_NOUN = grammar(r"no\b|no(?:body|ne|thing)|neither")
 _OPENS_OR_FOLLOWS = grammar(r"(?:^|[,;:\"] ?|\b(?:that|and|but|be|is|are|see|have|get) )$")
 _UNCOMMITTED = grammar(
     r"\b(?:(?:don't|do not|can't|cannot) (?:know|say|tell)|not sure|unclear|no idea|wonder"
-    r"|(?:I|we) (?:hope|wish)|hopefully|(?:nobody|no one|who) knows|remains to be seen)\b"
+    r"|(?:I|we) (?:hope|wish)|hopefully|(?:nobody|no one|who) knows|remains to be seen"
+    r"|(?:never|didn't|not) (?:said|say|saying))\b"
 )
+_UNLISTED = grammar(
+    r"\b(?:(?:chances?|odds|likelihood|probability|possibility|risk|myth)(?: \w+){0,2} that"
+    r"|(?:little|zero|slim|small|remote|outside|good|real|strong) chance"
+    r"|not (?:convinced|persuaded|confident)|(?:nobody|no one) (?:thinks|believes))\b"
+)
+_FRAMES = {
+    _UNCOMMITTED: "commits to nothing. Is it a forecast?",
+    _UNLISTED: "is not in the lexicon, and governs the rest. Which bin fits?",
+}
 _JUST_BEFORE = grammar(rf"(?:{NOT}|\bno means|\bfar from|\bhardly) (?:(?:{ADVERB}|an?|be) )*$")
 
 
@@ -67,10 +77,8 @@ def weigh(claim: Passage, rulebook: ClaimRulebook, pointed: Passage | None = Non
     if numbers:
         return _numbered(claim, pointed, numbers, found)
 
-    if found and (wary := _UNCOMMITTED.search(claim.text, 0, found[0].words.start)):
-        words = claim.words(*wary.span())
-        if not _NEW_CLAUSE.search(claim.between(words, found[0].words)):
-            return _asking(words, "commits to nothing. Is it a forecast?")
+    if found and (framed := _framed(claim, found[0].words)):
+        return framed
     if weakened := next((each for each in found if _is_weakened(claim, each)), None):
         return _asking(weakened.words, "is negated without being denied. Which bin fits?")
     tenses = [each for each in found if any(_governs(claim, hedge, each) for hedge in found)]
@@ -97,6 +105,16 @@ def _numbered(
     tenses = [each for each in others if each.listed in _TENSE]
     denial = _denial(claim, pointed, number.words, others, tenses)
     return Strength(number.bin, None if number.bin else number.probability, number.words, denial)
+
+
+def _framed(claim: Passage, first: Words) -> Strength | None:
+    """Ask about words before the first phrase that take its force away, as “I hope” does."""
+    for pattern, doubt in _FRAMES.items():
+        if frame := pattern.search(claim.text, 0, first.start):
+            words = claim.words(*frame.span())
+            if not _NEW_CLAUSE.search(claim.between(words, first)):
+                return _asking(words, doubt)
+    return None
 
 
 def _asking(words: Words, doubt: str) -> Strength:
