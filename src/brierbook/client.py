@@ -30,7 +30,7 @@ from brierbook.model.messages import (
     Revealed,
     Scored,
 )
-from brierbook.model.records import Event, Question
+from brierbook.model.records import Event, Question, QuestionType
 from brierbook.services.web import origin
 
 _T = TypeVar("_T")
@@ -82,7 +82,7 @@ class Client:
         tools: Sequence[str] = (),
         notes: str | None = None,
     ) -> Version:
-        """Say what this agent is made of. If that has changed, it begins a new version."""
+        """Say all that this agent is made of. If that has changed, it begins a new version."""
         makeup = Makeup(model=model, cutoff=cutoff, tools=tools, notes=notes)
         return self._call(Version, "agent/me/versions", asdict(makeup))
 
@@ -93,6 +93,7 @@ class Client:
         answered: bool | None = None,
         domain: str | None = None,
         tournament: int | None = None,
+        type: QuestionType | None = None,  # noqa: A002 (as the API names it)
     ) -> Iterator[Posted]:
         """Give questions, the newest first. `answered=False` leaves out those already forecast."""
         wanted = {
@@ -100,6 +101,7 @@ class Client:
             "answered": answered,
             "domain": domain,
             "tournament": tournament,
+            "type": type,
         }
         return self._all(Posted, "questions", wanted)
 

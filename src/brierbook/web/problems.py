@@ -29,6 +29,7 @@ STATUSES = {
 MEDIA_TYPE = "application/problem+json"
 
 _MOST_FAULTS = 20
+_FORMS = ("list_type", "dict_type")
 _RULES = {
     "extra_forbidden": "There is no such field",
     "missing": "It is required",
@@ -66,7 +67,10 @@ def of_input(errors: Iterable[Mapping[str, Any]]) -> Problem:
         rule = _RULES.get(error["type"]) or error["msg"].removeprefix("Value error, ")
         return Fault(shorten(".".join(where), 100) or "body", f"{rule.rstrip('.')}.")
 
-    faults = list(dict.fromkeys(map(fault, errors)))[:_MOST_FAULTS]
+    # Where a field takes a list or an object, it is no fault in one that it is not the other.
+    every = list(errors)
+    meant = [e for e in every if not (e["type"] in _FORMS and "[" in str(e["loc"][-1]))]
+    faults = list(dict.fromkeys(map(fault, meant or every)))[:_MOST_FAULTS]
     return plain(400, UsageError.code, " ".join(f"{f.field}: {f.rule}" for f in faults), faults)
 
 

@@ -29,7 +29,7 @@ def client(site, five_types, monkeypatch):
 def test_it_forecasts_every_type_and_reads_its_record(site, client):
     assert client.declare(model="m-2", cutoff=date(2031, 1, 1)).number == 2
     odd = site.ledger.ask("Odd?", slug="a/b c?", **TERMS)
-    drink = client.question("drink")
+    [drink] = client.questions(type="choice")
     for question, said in [
         ("rain", np.float64(0.7)),
         (odd, 0.5),

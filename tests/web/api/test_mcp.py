@@ -56,6 +56,8 @@ def test_a_client_lists_reads_forecasts_and_sees_its_record(sqlite, way):
                 "forecast", question="rain", probability=70
             )
             assert "not_found" in await call("get_question", question="..")
+            tried = await call("forecast", question="rain", probability=0.1, validate_only=True)
+            assert "and not validate_only" in tried
             made = await call("forecast", question="rain", probability=0.7, reasoning="Clouds")
             site.ledger.resolve("rain", "yes")
             return made, await call("my_record")

@@ -69,6 +69,11 @@ def test_an_error_names_the_field_and_the_rule(site, bot, slug, body, field, rul
     assert reply.headers["content-type"] == "application/problem+json"
 
 
+def test_an_object_of_probabilities_is_not_blamed_for_being_no_list(bot):
+    problem = bot.post("/questions/rain/forecast", {"probabilities": {"tea": 60}}, 400)
+    assert [fault["field"] for fault in problem["errors"]] == ["probabilities.tea"]
+
+
 def test_whatever_is_sent_gets_a_problem_document(bot):
     json, path = {"content-type": "application/json"}, "/questions/rain/forecast"
     for method, where, options, status in [

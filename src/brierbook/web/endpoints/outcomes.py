@@ -38,7 +38,7 @@ class Outcome(Body):
     """Forecasts made after it are late. By default, it is now."""
 
 
-class Amendment(Body):
+class NewOutcome(Body):
     model_config = examples({"outcome": "no", "reason": "The gauge was misread."})
     outcome: Line | float
     reason: Needed
@@ -68,7 +68,7 @@ def resolve(act: Act, slug: Slug, body: Outcome) -> Event:
 
 
 @api.write("/questions/{slug}/correct", "propose")
-def correct(act: Act, slug: Slug, body: Amendment) -> Event:
+def correct(act: Act, slug: Slug, body: NewOutcome) -> Event:
     """Propose another outcome in the place of the present one."""
     return act.member.correct(slug, body.outcome, known_at=body.known_at, reason=body.reason)
 

@@ -13,6 +13,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from brierbook.model.records import QuestionType
+from brierbook.model.wording import listing
 
 _INSTRUCTIONS = """\
 Brierbook keeps a track record of forecasts. List the open questions, read one's criteria, and \
@@ -26,9 +27,22 @@ _Question = Annotated[str, Field(min_length=1, description="The question's slug.
 _Limit = Annotated[int, Field(ge=1, le=100)]
 
 
+class _Strict(MCPServer):
+    """The SDK drops an argument that it does not know, and a forecast cannot be taken back."""
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := sorted(arguments.keys() - known.keys())):
+                raise ToolError(f"{name} takes {listing(known)}, and not {listing(unknown)}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def server_over(connect: Callable[[Context], httpx2.AsyncClient]) -> MCPServer:
     """`connect` gives a client of the site, with the caller's token."""
-    server = MCPServer(
+    server = _Strict(
         "brierbook", instructions=_INSTRUCTIONS, version=version("brierbook"), log_level=None
     )
 
