@@ -7,7 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from brierbook import Ledger
+from brierbook.api.member import Member
 from brierbook.arena.claims.rulebooks import adopted
+from brierbook.model.agents import Makeup
 from brierbook.proofs.entries import Draft
 from tests.archive.test_broken_rules import forged
 from tests.claims_ledgers import add, newsroom, register
@@ -37,7 +39,7 @@ def honest(tmp_path_factory):
         tunnel = room.resolver.resolve("tunnel", "yes", on="2031-03-02", evidence="A notice")
         at.found = tunnel.finding.position
         room.editor.scan()
-        at.bot = ledger.add_agent("Bot").position
+        at.bot = Member(ledger._store, at.owner).add_agent("Bot", Makeup()).position
         at.speaker = room.editor.people()[0].position
         with ledger._store.reading() as view:
             at.rules = {k: v for k, v in adopted(view)[0].value.items() if k != "salt"}

@@ -83,6 +83,15 @@ def test_a_figure_decides_a_quantity_and_is_kept(desk, clock, figure, published,
     assert (found.state, found.value) == (state, figure)
 
 
+def test_a_claim_with_another_threshold_than_its_events_needs_its_side(desk):
+    register(desk, "prices", "Inflation is below 2%.", template="quantity_threshold")
+    assert desk.admit(add(desk, "Inflation will fall below 2% by June."), "prices").items
+    at = add(desk, "Inflation will rise above 5% by June.")
+    with pytest.raises(BrierbookError, match="“rise above 5%”, which is not the event's"):
+        desk.admit(at, "prices")
+    assert not desk.admit(at, Choice("prices", denies=True)).items[0].asserts
+
+
 def test_a_source_has_twelve_months_to_publish(desk, clock):
     desk.admit(add(desk, "It will open by 2031-03-05."), "bridge")
     clock.wait(days=368)

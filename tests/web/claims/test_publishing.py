@@ -63,7 +63,8 @@ def test_quotes_and_names_stay_text(folder):
 
 
 def test_the_folder_verifies_and_has_the_scores_that_the_pages_show(folder):
-    assert brierbook.verify(folder).ok
+    found = brierbook.verify(folder)
+    assert (found.ok, {c.name: c.status for c in found.checks}["pages"]) == (True, "unchecked")
     [robin, *_] = json.loads((folder / "scores.json").read_text())["claims"]["people"]
     assert (robin["name"], robin["n"], robin["brier"]["value"]) == (
         ROW["person"],

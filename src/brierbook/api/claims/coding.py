@@ -6,16 +6,17 @@ from typing import Any
 
 from brierbook.api.claims.choices import Choice, Said, item_of
 from brierbook.api.claims.session import Desk, Name
-from brierbook.arena.claims import blinds, codings, reading, registry, sayings, tables
+from brierbook.arena.claims import blinds, codings, events, reading, registry, sayings, tables
 from brierbook.arena.claims.checks import in_force, present, record
 from brierbook.arena.claims.shelves import Shelves
 from brierbook.arena.cuts import Cut
 from brierbook.arena.wording import checked_text
-from brierbook.claims.readings import Reading
+from brierbook.claims.readings import Reading, Threshold
 from brierbook.errors import BrierbookError, ConflictError, TooLargeError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.dossiers import Speaker, Statement
+from brierbook.model.wording import quote
 from brierbook.proofs.entries import Draft, Entry
 
 
@@ -120,6 +121,8 @@ class Coding(Desk):
     def _item(self, view: View, said: Said, choice: Choice, proposed: Reading) -> dict[str, Any]:
         event = self._event_at(view, choice.event)
         condition = self._event_at(view, choice.condition) if choice.condition else None
+        if choice.denies is None and proposed.threshold:
+            _check_threshold(view, event, proposed.threshold)
         given = self._day(view, choice.date, "date", "future") if choice.date else None
         return present(event=event, condition=condition) | item_of(choice, said, proposed, given)
 
@@ -133,3 +136,16 @@ class Coding(Desk):
         shelves = Shelves(self._gate(view), Cut.of(view), positions)
         wanted, found = set(positions), sayings.statements(shelves, registry.registry(shelves))
         return [each for each in found if each.position in wanted]
+
+
+def _check_threshold(view: View, event: int, said: Threshold) -> None:
+    """“Above 5%” on an event of “below 2%” must not pass unless the coder has thought about it."""
+    bounds = events.bounds_of(
+        view.entry(tables.positions(view, Cut.of(view), "event", about=event)[-1])
+    )
+    if bounds and (bounds.low, bounds.high) != (said.low, said.high):
+        with about("event"):
+            raise UsageError(
+                f"The quote says {quote(said.words.text)}, which is not the event's threshold. "
+                "Register another event, or give the person's side with --asserts or --denies."
+            )
