@@ -24,7 +24,7 @@ def staff(site):
 
 
 @on_both
-def test_from_a_statement_to_its_score(site, staff, command):
+def test_from_a_statement_to_its_score(site, staff):
     terms = {"proposition": "It opens.", "area": "society", "template": "milestone"}
     event = staff.first.post("/desk/events", {"key": "bridge", **terms})["position"]
     said = staff.first.post("/desk/statements", SAID | {"sha256": "ab" * 32})["position"]
@@ -44,7 +44,7 @@ def test_from_a_statement_to_its_score(site, staff, command):
         assert staff.resolver.request("GET", path).status_code == 403
 
     scores = staff.reader.get("/claims/scores")
-    printed = command("--ledger", site.ledger.location, "claims", "score", "--format", "json").json
+    printed = site.ledger.claims.score().to_dict()
     assert (scores["people"][0].keys(), scores.keys()) == (
         printed["people"][0].keys(),
         printed.keys() - {"details"},
