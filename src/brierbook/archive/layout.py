@@ -20,6 +20,8 @@ ENTRIES, CHECKPOINT, KEY, MANIFEST = "entries.jsonl", "checkpoint", "key", "mani
 SCORES, QUESTIONS, FORECASTS, SUMS = "scores.json", "questions.csv", "forecasts.csv", "SHA256SUMS"
 RULEBOOKS, STAMPS = "rulebooks", "stamps"
 NAMES = (ENTRIES, KEY, SCORES, QUESTIONS, FORECASTS, RULEBOOKS, STAMPS, MANIFEST, CHECKPOINT)
+FIRST_PAGE = "index.html"
+"""Of a published site, which has its export beside it."""
 _SUFFIXES: dict[Method, str] = {"opentimestamps": ".ots", "rfc3161": ".tsr"}
 _MOST_BYTES = 1 << 20
 

@@ -43,7 +43,7 @@ def verify_export(folder: Path, trust: Trust, now: int) -> Verification:
                 _check_age(audit, gate, walk, now)
                 _check_readings(audit, folder, gate, manifest.scorer)
             _check_release(audit, folder)
-    if (folder / "index.html").exists():
+    if (folder / layout.FIRST_PAGE).exists():
         audit.say("pages", "unchecked", f"The HTML was not read. Compare it with {layout.SCORES}.")
     return audit.result()
 

@@ -17,6 +17,7 @@ def publish(
     output: flags.Format = "table",
 ) -> None:
     """Write the pages about public claims as a static site, with the export that verifies it."""
+    from brierbook.archive.layout import FIRST_PAGE
     from brierbook.reports import archive_sheets
     from brierbook.web.claims import publishing
 
@@ -27,7 +28,7 @@ def publish(
         saved = publishing.publish(opening.ledger(context)._store, Path(folder))
     sheet = archive_sheets.exported(saved)
     summary = (
-        f"The site starts at {Path(folder, 'index.html')}. {sheet.summary} That is all of the "
+        f"The site starts at {Path(folder, FIRST_PAGE)}. {sheet.summary} That is all of the "
         "ledger that is public, and not only its claims."
     )
     printing.result(replace(sheet, summary=summary), output)

@@ -140,9 +140,7 @@ class Coding(Desk):
 
 def _check_threshold(view: View, event: int, said: Threshold) -> None:
     """“Above 5%” on an event of “below 2%” must not pass unless the coder has thought about it."""
-    bounds = events.bounds_of(
-        view.entry(tables.positions(view, Cut.of(view), "event", about=event)[-1])
-    )
+    bounds = events.latest_bounds(view, Cut.of(view), event)
     if bounds and (bounds.low, bounds.high) != (said.low, said.high):
         with about("event"):
             raise UsageError(

@@ -56,15 +56,17 @@ class Reviewing(Intake):
         return self._annotate(statement, "scan", "reviewed", note)
 
     def _scans(self, view: View) -> list[Draft]:
-        self._require(view, "coder")
-        dossier = reading.as_seen(self._gate(view), Cut.of(view))
+        dossier = self._seen_in(view)
         admitted = (each for each in dossier.statements.values() if each.items)
         return [_scanned(each, dossier) for each in admitted if not each.scan]
 
     def _seen(self) -> Dossier:
         with self._store.reading() as view:
-            self._require(view, "coder")
-            return reading.as_seen(self._gate(view), Cut.of(view))
+            return self._seen_in(view)
+
+    def _seen_in(self, view: View) -> Dossier:
+        self._require(view, "coder")
+        return reading.as_seen(self._gate(view), Cut.of(view))
 
 
 def _scanned(statement: Statement, dossier: Dossier) -> Draft:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 
 from brierbook.arena import roles
 from brierbook.arena.claims import tables
@@ -169,13 +169,16 @@ def _check_words(run: Run, entry: Entry, item: dict[str, Any], statement: Entry)
 def _rest_on_findings(run: Run, codings: Sequence[Entry]) -> bool:
     """A coder with nothing left to code can see outcomes, and must not then begin again."""
     named = select(links.c.event).where(links.c.position.in_([each.position for each in codings]))
-    found = select(facts).where(facts.c.kind == "finding", facts.c.subject.in_(named))
-    return run.writer.connection.execute(found.limit(1)).first() is not None
+    return _any_finding(run, facts.c.subject.in_(named))
 
 
 def _resolved(run: Run, entry: Entry, events: set[int]) -> bool:
     own = facts.c.worker == worker_of(entry), facts.c.batch.is_(None)
-    found = select(facts).where(facts.c.kind == "finding", facts.c.subject.in_(events), *own)
+    return _any_finding(run, facts.c.subject.in_(events), *own)
+
+
+def _any_finding(run: Run, *conditions: ColumnElement[bool]) -> bool:
+    found = select(facts).where(facts.c.kind == "finding", *conditions)
     return run.writer.connection.execute(found.limit(1)).first() is not None
 
 

@@ -1,6 +1,8 @@
 """The registry of events, each written before its outcome is looked up, and markets' prices."""
 
+from brierbook.arena.claims import tables
 from brierbook.arena.claims.checks import Run, day_in, kind, one_of
+from brierbook.arena.cuts import Cut
 from brierbook.errors import ConflictError, UsageError, about
 from brierbook.ledger import handles
 from brierbook.ledger.view import View
@@ -28,6 +30,10 @@ def bounds_of(version: Entry) -> Bounds | None:
         return None
     low, high = (float(value[end]) if end in value else None for end in ("low", "high"))
     return Bounds(value["rule"], low, high, "strict" in value, "change" in value)
+
+
+def latest_bounds(view: View, cut: Cut, event: int) -> Bounds | None:
+    return bounds_of(view.entry(tables.positions(view, cut, "event", about=event)[-1]))
 
 
 def _project_event(run: Run, entry: Entry) -> int | None:

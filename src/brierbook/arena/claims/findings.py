@@ -90,7 +90,7 @@ def _check_witnessed(run: Run, entry: Entry, event: int) -> None:
     if (entry.value["state"] == "occurred") != (happened_on is not None):
         with about("on"):
             raise UsageError("An event that occurred needs its date, and no other has one.")
-    bounds = events.bounds_of(run.about(event, "event")[-1])
+    bounds = events.latest_bounds(run.writer, run.cut, event)
     if bounds and entry.value["state"] != "unresolvable":
         follows = bounds.include(Decimal(entry.value["figure"])) == (happened_on is not None)
         insist(follows, entry, "its state does not follow from its figure")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlencode
 
+from brierbook.archive.layout import FIRST_PAGE
 from brierbook.web.claims import views
 from brierbook.web.replies import Page
 
@@ -45,4 +46,4 @@ class Address(NamedTuple):
 
     @property
     def file(self) -> str:
-        return "index.html" if self.view == "overview" else f"{PAGES}/{self.stem}.html"
+        return FIRST_PAGE if self.view == "overview" else f"{PAGES}/{self.stem}.html"

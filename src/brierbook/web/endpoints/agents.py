@@ -78,7 +78,7 @@ def declare_own(act: Act, body: NewVersion) -> Version:
 @api.read("/agents")
 def everyone(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Agent]:
     """List the agents, with their operators and versions."""
-    found = [at for at in agents.everyone(call.view) if at > (paging.at or 0)]
+    found = paging.after(agents.everyone(call.view))
     return paging.by_position(found, lambda shown: [agents.describe(call.view, at) for at in shown])
 
 

@@ -97,7 +97,7 @@ def dispute(act: Act, slug: Slug, body: Reason) -> Event:
 @api.read("/proposals", Access.REVIEWER)
 def waiting(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Event]:
     """List the proposals that wait for a reviewer, the oldest first."""
-    found = [at for at in proposals.pending(call.gate) if at > (paging.at or 0)]
+    found = paging.after(proposals.pending(call.gate))
     return paging.by_position(found, lambda positions: listings.events(call, positions)[::-1])
 
 

@@ -56,9 +56,11 @@ def add(act: Act, body: NewToken) -> Issued:
     me, until = act.member.person, act.bearer.expires_at if act.bearer else None
     holder = forecasters.person(act.share.writer, body.holder or me)
     act.require_owning(holder.position)
-    act.require_for_agent(body.scopes)
-    for scope in () if holder.is_agent else body.scopes:
-        act.require(scope)
+    if holder.is_agent:
+        act.require_for_agent(body.scopes)
+    else:
+        for scope in body.scopes:
+            act.require(scope)
     made = act.member.add_token(
         holder.position, body.scopes, label=body.label, expires=body.expires
     )

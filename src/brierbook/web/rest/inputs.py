@@ -1,6 +1,6 @@
 """The types that requests are validated with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from fastapi import Path
@@ -54,6 +54,10 @@ class Paging(Options):
     @property
     def at(self) -> int | None:
         return int(self.cursor) if self.cursor else None
+
+    def after(self, positions: Iterable[int]) -> list[int]:
+        """Return those of some rising positions that follow the cursor."""
+        return [each for each in positions if each > (self.at or 0)]
 
     def by_position(
         self, found: Sequence[int], read: Callable[[Sequence[int]], Sequence[_T]]

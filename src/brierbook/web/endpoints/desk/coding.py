@@ -120,8 +120,7 @@ def price(act: Act, event: Position, body: Price) -> Registered:
 def queue(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Statement]:
     """List the statements that wait for your coding, the oldest first."""
     waiting = {each.position: each for each in call.member.claims.queue()}
-    later = [at for at in waiting if at > (paging.at or 0)]
-    return paging.by_position(later, lambda shown: [waiting[at] for at in shown])
+    return paging.by_position(paging.after(waiting), lambda shown: [waiting[at] for at in shown])
 
 
 @api.read(_STATEMENT, Access.CODER)
