@@ -226,6 +226,7 @@ def test_and_splits_but_or_does_not(text, parts):
         ("If it rains then he will quit by December.", "If it rains"),
         ("If it rains the match will be off by December.", "If it rains"),
         ("Unless Congress acts, it will lapse by December.", "Unless Congress acts"),
+        ("I'd be shocked if he stays, so he will quit by December.", None),
         ("Even if it doesn't rain in July, he will quit by December.", None),
     ],
 )

@@ -47,6 +47,7 @@ def test_q1_no_other_series_stands_in():
         ("Prices will fall by more than 10%.", "-10.5 -50", "-10 15"),
         ("The S&P 500 will rise to 7,000.", "7000 9000", "6999"),
         ("Bitcoin will hit $150k.", "150000 400000", "149999"),
+        ("Bitcoin will go to $200,000.", "200000 400000", "199999"),
         ("Inflation will reach 2%.", "2 1", "2.1", "3.5"),
         ("Sales will go up.", "81", "80 79", "80"),
         ("Sales will go down.", "-0.1", "0 1"),

@@ -247,6 +247,19 @@ def test_h9_the_scan_flags_outcome_words_until_somebody_reviews_them(desk):
     assert (desk.scan(), verdicts) == ([], {clean: "clean", tainted: "reviewed"})
 
 
+def test_h9_a_coding_that_is_corrected_during_the_scan_is_read_again(desk, ledger, monkeypatch):
+    coding = desk.admit(at := add(desk), "bridge").codings[0].position
+    working = desk._working
+
+    def after_a_correction(role):
+        monkeypatch.undo()
+        ledger.claims.admit(at, "bridge", corrects=coding, note="It turned out to be late")
+        return working(role)
+
+    monkeypatch.setattr(desk, "_working", after_a_correction)
+    assert [each.position for each in desk.scan()] == [at]
+
+
 @on_both
 def test_h10_a_first_coding_is_hidden_until_the_second_is_in(room, ledger, tmp_path):
     room.first.admit(at := add(room.first), "bridge", note="Planted")

@@ -65,6 +65,7 @@ def test_a_base_rate_and_a_price_reach_the_claim(ledger):
     ("figure", "published", "state"),
     [
         ("120", "2031-04-10", "occurred"),
+        ("120.00000000000000001", "2031-04-10", "not_occurred"),
         ("120.1", "2031-04-10", "not_occurred"),
         ("100", "2032-04-01", "unresolvable"),
     ],

@@ -154,7 +154,8 @@ def test_a_token_is_only_good_for_its_scopes(site, bot):
 
 def test_a_token_leaves_no_way_in_that_it_lacks_or_that_outlives_a_new_password(site):
     manager = site.token(site.admin, "manage")
-    for path, body in [("/agents", {"name": "Reader"}), ("/agent-invitations", {})]:
+    ways = {"/agents": {"name": "Reader"}, "/agent-invitations": {}}
+    for path, body in (ways | {"/tokens": {"holder": site.agent("Own").id}}).items():
         assert manager.post(path, body, 403)["code"] == "missing_scope"
     code = manager.post("/agent-invitations", {"scopes": ["forecast"]})["code"]
     with founding.recording(site.store) as writer:
