@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -15,6 +16,7 @@ from hypothesis import settings
 
 from brierbook import Ledger
 from brierbook.cli import main
+from brierbook.services.public.outside import KNOWN
 from tests.ledgers import Clock
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -48,6 +50,19 @@ def away_from_the_personal_ledger(tmp_path, monkeypatch):
     for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("TZ", "UTC")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def away_from_real_services():
+    """Unless a test sets an address, it is a port on loopback that nobody listens to."""
+    with socket.socket() as unheard, pytest.MonkeyPatch.context() as patch:
+        unheard.bind(("127.0.0.1", 0))
+        for name in KNOWN.keys() - {"searxng"}:
+            address = f"http://127.0.0.1:{unheard.getsockname()[1]}"
+            patch.setenv(f"BRIERBOOK_{name.upper()}_URL", address)
+        for name in ("SEARXNG_URL", "FRED_KEY", "YAHOO", "ALLOW_NETWORKS", "MODEL_URL", "MODEL"):
+            patch.delenv(f"BRIERBOOK_{name}", raising=False)
+        yield
 
 
 @pytest.fixture

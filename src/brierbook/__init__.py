@@ -11,6 +11,7 @@ from brierbook.errors import BrierbookError
 if TYPE_CHECKING:
     from brierbook.api.claims.files import score_claims
     from brierbook.api.files import cdf, compare, score
+    from brierbook.api.foresight_files import score_foresight
     from brierbook.api.ledger import Ledger
     from brierbook.api.proving import verify
     from brierbook.client import Client
@@ -37,6 +38,7 @@ __all__ = [
     "compare",
     "score",
     "score_claims",
+    "score_foresight",
     "verify",
 ]
 
@@ -46,6 +48,7 @@ _HOMES = {
     "compare": "api.files",
     "score": "api.files",
     "score_claims": "api.claims.files",
+    "score_foresight": "api.foresight_files",
     "Client": "client",
     "Ledger": "api.ledger",
     "verify": "api.proving",

@@ -85,6 +85,10 @@ class ServiceError(BrierbookError):
     code = "service_failed"
 
 
+class UnsetError(UsageError):
+    """An outside service needs a setting that it has not been given."""
+
+
 class BadReplyError(ServiceError):
     """A language model could be reached, but gave no usable reply to one prompt."""
 

@@ -65,6 +65,9 @@ class QuestionOptions(TypedDict, total=False):
     criteria: str | None
     source: str | None
     domain: str | None
+    criterion: str | None
+    market: str | None
+    crisis: bool
     cluster: str | None
     weight: float
     blind: bool

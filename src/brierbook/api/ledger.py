@@ -1,8 +1,9 @@
 """The `Ledger` object. Its methods are in the modules beside this one, by subject."""
 
 from datetime import tzinfo
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from brierbook.api.branches import Branches
 from brierbook.api.moving import Moving
 from brierbook.api.proving import Proving
 from brierbook.api.reading import Reading
@@ -15,11 +16,8 @@ from brierbook.ledger.locations import Location, database_at
 from brierbook.ledger.store import Clock, Store, real_clock
 from brierbook.model.instants import read_zone
 
-if TYPE_CHECKING:
-    from brierbook.api.claims.desk import Claims
 
-
-class Ledger(Recording, Resolving, Reading, Moving, Proving):
+class Ledger(Recording, Resolving, Reading, Moving, Proving, Branches):
     """A record of forecasts that cannot be quietly rewritten. It acts as the ledger's owner.
 
     `location` is a path or a postgresql:// URL: by default `BRIERBOOK_LEDGER`, or else the personal
@@ -54,13 +52,6 @@ class Ledger(Recording, Resolving, Reading, Moving, Proving):
         secrets = intentions(timezone=timezone, shared=shared, name=name)
         Store(database_at(location), KINDS).create(secrets).close()
         return cls(location, clock=clock)
-
-    @property
-    def claims(self) -> "Claims":
-        """What public figures said would happen, and the work of coding and resolving it."""
-        from brierbook.api.claims.desk import Claims
-
-        return Claims(self._store, self._actor, self._chosen_zone)
 
     @property
     def location(self) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from brierbook.api.branches import Branches
 from brierbook.api.moving import Moving
 from brierbook.api.offering import Offering
 from brierbook.api.operating import Operating
@@ -34,22 +34,12 @@ from brierbook.model.instants import read_zone
 from brierbook.model.records import Event
 from brierbook.model.wording import count
 
-if TYPE_CHECKING:
-    from brierbook.api.claims.desk import Claims
 
-
-class Member(Offering, Operating, Resolving, Reading, Moving, Proving):
+class Member(Offering, Operating, Resolving, Reading, Moving, Proving, Branches):
     """The rules that it acts under are those of the command, with another person as the actor."""
 
     def __init__(self, store: Store, person: int | None) -> None:
         self._store, self._actor, self._chosen_zone = store, person, None
-
-    @property
-    def claims(self) -> "Claims":
-        """What public figures said would happen, and the work of coding and resolving it."""
-        from brierbook.api.claims.desk import Claims
-
-        return Claims(self._store, self._actor, self._chosen_zone)
 
     @property
     def person(self) -> int:

@@ -18,6 +18,7 @@ from brierbook.arena import (
 )
 from brierbook.arena.answers import Said
 from brierbook.arena.cuts import Cut
+from brierbook.arena.resolver import terms as resolver_terms
 from brierbook.arena.states import State, options_of
 from brierbook.errors import BrierbookError, StorageError, UsageError, about
 from brierbook.formats.typed.predictions import read_prediction
@@ -228,4 +229,7 @@ class Recording(Session):
         if tournament:
             asked = [self._find(writer, position)]
             tournaments.add_questions(writer, tournament, asked, terms.get("round"))
+        hooks = terms.get("criterion"), terms.get("market"), bool(terms.get("crisis"))
+        if any(hooks):
+            resolver_terms.change(writer, self._find(writer, position), *hooks)
         return position

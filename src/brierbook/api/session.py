@@ -98,3 +98,10 @@ class Session:
 
     def _question(self, view: View, position: int) -> Question:
         return next(history.questions(self._gate(view), Cut.of(view), [position]))
+
+
+class Branch(Session):
+    """A part of a ledger with methods of its own, such as `ledger.claims`."""
+
+    def __init__(self, store: Store, actor: int | None, zone: tzinfo | None = None) -> None:
+        self._store, self._actor, self._chosen_zone = store, actor, zone

@@ -15,7 +15,7 @@ from brierbook.proofs.checkpoints import Checkpoint, Key
 from brierbook.proofs.stamps import Method, Stamp
 from brierbook.reports.documents import as_json
 
-FORMAT = 2
+FORMAT = 3
 ENTRIES, CHECKPOINT, KEY, MANIFEST = "entries.jsonl", "checkpoint", "key", "manifest.json"
 SCORES, QUESTIONS, FORECASTS, SUMS = "scores.json", "questions.csv", "forecasts.csv", "SHA256SUMS"
 RULEBOOKS, STAMPS = "rulebooks", "stamps"

@@ -25,6 +25,8 @@ from brierbook.arena import (
 from brierbook.arena.access import accounts
 from brierbook.arena.claims import blinds, codings, events, findings, speakers, statements
 from brierbook.arena.claims import rulebooks as claim_rulebooks
+from brierbook.arena.foresight import lockboxes, predictions, surveys
+from brierbook.arena.resolver import attempts, policies, terms
 from brierbook.gate.gate import Gate, Policy, Viewer
 from brierbook.ledger.erasure import ERASURE
 from brierbook.ledger.view import View
@@ -33,6 +35,7 @@ KINDS = (
     ERASURE,
     *accounts.KINDS,
     *agents.KINDS,
+    *attempts.KINDS,
     *backtests.KINDS,
     *claim_rulebooks.KINDS,
     *codings.KINDS,
@@ -44,7 +47,10 @@ KINDS = (
     *forecasters.KINDS,
     *forecasts.KINDS,
     *founding.KINDS,
+    *lockboxes.KINDS,
     *outcomes.KINDS,
+    *policies.KINDS,
+    *predictions.KINDS,
     *proposals.KINDS,
     *questions.KINDS,
     *releases.KINDS,
@@ -54,6 +60,8 @@ KINDS = (
     *rulebooks.KINDS,
     *speakers.KINDS,
     *statements.KINDS,
+    *surveys.KINDS,
+    *terms.KINDS,
     *tournaments.KINDS,
 )
 

@@ -10,11 +10,12 @@ from brierbook.arena.claims.tables import facts
 from brierbook.arena.comments import votes
 from brierbook.arena.cuts import retractions
 from brierbook.arena.forecasters import people, renamings
+from brierbook.arena.foresight import tables as foresight
 from brierbook.arena.roles import appointments
 from brierbook.arena.tournaments import listings, memberships, tournaments
 from brierbook.ledger.erasure import erasures
 from brierbook.ledger.view import View
-from brierbook.model.instants import DAY
+from brierbook.model.instants import DAY, SECOND
 
 _WORDING = (tables.revisions, erasures, retractions, renamings, appointments, tables.rulebooks)
 _SCORES = (*_WORDING, tables.outcomes, tables.imports)
@@ -60,6 +61,12 @@ def of_medals(view: View, closed_by: int) -> Hashable:
 def of_claims(view: View) -> Hashable:
     """The scores of claims depend on the day as well."""
     return _last(view, facts, tables.releases, erasures, retractions, renamings)
+
+
+def of_foresight(view: View) -> Hashable:
+    """The window of 365 days moves on, so the minute counts too."""
+    own = (foresight.predictions, foresight.surveys, erasures, retractions, tables.rulebooks)
+    return _last(view, *own), view.now // (60 * SECOND)
 
 
 def of_erasures(view: View) -> Hashable:

@@ -11,6 +11,7 @@ from brierbook.arena.agenda import agenda
 from brierbook.arena.answers import range_of
 from brierbook.arena.cuts import Cut, retractions
 from brierbook.arena.forecasters import persons
+from brierbook.arena.resolver import terms
 from brierbook.arena.states import State, states
 from brierbook.arena.tables import NEVER, imports, outcomes, resets, revisions, rulebooks
 from brierbook.arena.tournaments import listings, memberships, tournaments
@@ -52,6 +53,7 @@ def events(gate: Gate, cut: Cut, positions: Collection[int]) -> list[Event]:
             version=numbers.get(entry.ids.get("version", 0)),
             target=entry.ids.get("target"),
             proposal=entry.ids.get("proposal"),
+            policy=entry.ids.get("policy"),
             made_at=_moment(entry.made_at),
             timing=entry.envelope["timing"],
             recorded_by=recorder.name if recorder else None,
@@ -92,7 +94,7 @@ def positions_about(gate: Gate, cut: Cut, question: int, but: Collection[str] = 
 
 def course_of(gate: Gate, cut: Cut, question: int) -> list[int]:
     """Return the entries that asked, revised or decided a question, and not what people said."""
-    said = ("forecasts", "withdrawals", "backtests", "comments", "reveals")
+    said = ("forecasts", "withdrawals", "backtests", "comments", "reveals", "resolver_attempts")
     return positions_about(gate, cut, question, said)
 
 
@@ -146,7 +148,7 @@ def questions(gate: Gate, cut: Cut, among: Collection[int] | None = None) -> Ite
     ]
     only = None if among is None or len(among) > BATCH else among
     worded = wordings(view, cut, [state.position for state in found])
-    counts = forecasts.counts(view, cut, only)
+    counts, hooked = forecasts.counts(view, cut, only), terms.of_questions(view, cut, only)
     standing = forecasts.standing(view, cut, viewer.forecaster or 0, only)
     own = [standing[state.position] for state in found if state.position in standing]
     mine = {event.position: event for event in events(gate, cut, own)}
@@ -155,7 +157,7 @@ def questions(gate: Gate, cut: Cut, among: Collection[int] | None = None) -> Ite
         view.connection.scalars(select(marked).where(marked.in_(only) if only else true()))
     )
     for state in found:
-        wording = worded[state.position]
+        wording, own_terms = worded[state.position], hooked.get(state.position, terms.Terms())
         options, outcome = wording.options(state.options), state.stated_outcome
         yield Question(
             position=state.position,
@@ -168,6 +170,9 @@ def questions(gate: Gate, cut: Cut, among: Collection[int] | None = None) -> Ite
             criteria="[erased]" if "criteria" in wording.erased else wording.texts.get("criteria"),
             source=wording.texts.get("source"),
             domain=wording.texts.get("domain"),
+            criterion=str(own_terms.criterion or "") or None,
+            market=str(own_terms.market or "") or None,
+            crisis=own_terms.crisis,
             opens_at=_moment(state.opens_at),
             closes_at=_moment(shown_close(state)),
             closes_on=date.fromisoformat(state.closes_on) if state.closes_on else None,

@@ -6,12 +6,13 @@ These functions only draft an entry. `proposals.submit` decides whether it needs
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from brierbook.arena import agenda, forecasters, roles
 from brierbook.arena.cuts import provenance_of
 from brierbook.arena.founding import settings_of
 from brierbook.arena.questions import unhide
+from brierbook.arena.resolver import policies
 from brierbook.arena.states import State
 from brierbook.arena.tables import outcomes, proposals
 from brierbook.arena.values import ANNULLED, read_outcome, read_time
@@ -93,7 +94,8 @@ def insist_on_approval(writer: Writer, entries: Sequence[Entry]) -> None:
         proposal = proposed.get(entry.ids.get("proposal", 0))
         insist(proposal and proposal.position in waiting, entry, "nobody proposed it")
         assert proposal
-        same = {**proposal.ids, "proposal": proposal.position} == entry.ids and all(
+        ids = {role: at for role, at in entry.ids.items() if role != "policy"}
+        same = {**proposal.ids, "proposal": proposal.position} == ids and all(
             proposal.value.get(name) == entry.value.get(name)
             for name in ("outcome", "option", "known_at")
         )
@@ -105,28 +107,32 @@ def insist_on_approval(writer: Writer, entries: Sequence[Entry]) -> None:
 
 
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:
-    if shared := settings_of(writer).shared:
-        insist_on_approval(writer, entries)
+    # In a personal ledger, only what the resolver proposed has been approved.
+    shared = settings_of(writer).shared
+    if approved := [entry for entry in entries if shared or "proposal" in entry.ids]:
+        insist_on_approval(writer, approved)
+        policies.account_for(writer, approved)
     rows = []
     for entry in entries:
         value, question = entry.value, entry.ids["question"]
         known_at, annulled = read_time(value.get("known_at")), value.get("outcome") == ANNULLED
         if entry.kind == "resolution" and (now := entry.witnessed_at):
             insist((known_at or now) <= now, entry, "it is known only in the future")
-        approver = entry.recorded_by if shared else None
+        approver = entry.recorded_by if "proposal" in entry.ids else None
         rows.append(
             (*provenance_of(entry), question, read_outcome(value), annulled, known_at, approver)
         )
-        if shared:
-            rivals = (proposals.c.question == question) & proposals.c.settled_by.is_(None)
-            settled = update(proposals).where(rivals).values(settled_by=entry.position)
-            writer.connection.execute(settled)
+    rivals = (proposals.c.question == bindparam("decided")) & proposals.c.settled_by.is_(None)
+    writer.connection.execute(
+        update(proposals).where(rivals).values(settled_by=bindparam("by")),
+        [{"decided": entry.ids["question"], "by": entry.position} for entry in entries],
+    )
     writer.insert(outcomes, rows)
     unhide(writer, entries)
     agenda.refresh(writer, {entry.ids["question"] for entry in entries})
 
 
 KINDS = tuple(
-    Kind(name, _project, {"question", "replaces", "proposal", "import"})
+    Kind(name, _project, {"question", "replaces", "proposal", "import", "attempt", "policy"})
     for name in ("resolution", "correction", "annulment", "reopening")
 )

@@ -1,4 +1,4 @@
-"""In a shared ledger, one person proposes an outcome and a different reviewer approves it."""
+"""One person, or the resolver, proposes an outcome, and a different reviewer approves it."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,6 +10,7 @@ from brierbook.arena import forecasters, retractions, roles
 from brierbook.arena.cuts import Cut, provenance_of
 from brierbook.arena.founding import settings_of
 from brierbook.arena.outcomes import DISPUTE
+from brierbook.arena.resolver import policies
 from brierbook.arena.states import states
 from brierbook.arena.tables import forecasts, proposals, rejections
 from brierbook.arena.wording import checked_text
@@ -23,12 +24,14 @@ from brierbook.proofs.entries import Draft, Entry
 def submit(writer: Writer, drafts: Sequence[Draft]) -> range:
     """Record outcomes or, in a shared ledger, propose them. Every door comes through here."""
     if settings_of(writer).shared:
-        return writer.append(
-            replace(d, kind="proposal", value={"action": d.kind, **d.value}) for d in drafts
-        )
+        return writer.append(map(proposing, drafts))
     if any(draft.kind == DISPUTE for draft in drafts):
         raise ConflictError("A personal ledger has no disputes. Correct or annul the outcome.")
     return writer.append(drafts)
+
+
+def proposing(draft: Draft) -> Draft:
+    return replace(draft, kind="proposal", value={"action": draft.kind, **draft.value})
 
 
 def pending(gate: Gate, *, question: int | None = None, batch: int | None = None) -> list[int]:
@@ -45,7 +48,9 @@ def by_import(gate: Gate) -> Counter[int]:
     return Counter(gate.view.connection.scalars(imported.where(proposals.c.batch.is_not(None))))
 
 
-def approve(writer: Writer, gate: Gate, positions: Collection[int], note: str | None) -> range:
+def approve(
+    writer: Writer, gate: Gate, positions: Collection[int], note: str | None, **policy: int
+) -> range:
     roles.require(writer, "reviewer")
     entries, texts = _taken(gate, positions), {"note": checked_text("note", note)}
     asked = {entry.ids["question"] for entry in entries if "question" in entry.ids}
@@ -59,7 +64,7 @@ def approve(writer: Writer, gate: Gate, positions: Collection[int], note: str | 
             who = "You" if entry.recorded_by == writer.recorder else "An agent of yours"
             raise ForbiddenError(f"{who} proposed this, so a different reviewer must approve it.")
         value = {name: item for name, item in entry.value.items() if name != "salt"}
-        action, ids = value.pop("action"), entry.ids | {"proposal": entry.position}
+        action, ids = value.pop("action"), entry.ids | {"proposal": entry.position, **policy}
         if action == "retraction":
             return replace(retractions.draft(writer, ids["target"], None), ids=ids, texts=texts)
         # Taking it out lets only the first of several proposals on one question through.
@@ -118,6 +123,7 @@ def _taken(gate: Gate, positions: Collection[int]) -> list[Entry]:
 def _project_proposals(writer: Writer, entries: Sequence[Entry]) -> None:
     rows = [(*provenance_of(e), e.ids.get("question"), None) for e in entries]
     writer.insert(proposals, rows)
+    policies.account_for(writer, entries)
 
 
 def _project_rejections(writer: Writer, entries: Sequence[Entry]) -> None:
@@ -128,6 +134,6 @@ def _project_rejections(writer: Writer, entries: Sequence[Entry]) -> None:
 
 
 KINDS = (
-    Kind("proposal", _project_proposals, {"question", "replaces", "target", "import"}),
+    Kind("proposal", _project_proposals, {"question", "replaces", "target", "import", "attempt"}),
     Kind("rejection", _project_rejections, {"question", "proposal"}),
 )

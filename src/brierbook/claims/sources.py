@@ -8,7 +8,8 @@ from brierbook.formats.tables import limits
 from brierbook.formats.texts import feeds
 from brierbook.formats.texts.documents import MOST_BYTES, Document
 from brierbook.formats.texts.files import read_file
-from brierbook.services.web import fetch, origin
+from brierbook.services.guard import Guard
+from brierbook.services.web import origin
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,11 +22,10 @@ class Gathered:
 def gather(place: str) -> Gathered:
     """Read a folder with those inside it, one file, or the feed at a URL.
 
-    A URL is fetched as it is given, so it must come from whoever runs the program. The pages that
-    a feed links to are never fetched.
+    The pages that a feed links to are never fetched.
     """
     if place.lower().startswith(("http://", "https://")):
-        body = fetch(place, most=MOST_BYTES).body
+        body = Guard().fetch(place, most=MOST_BYTES).body
         return Gathered(tuple(feeds.read_feed(body, origin(place))))
     root = Path(place)
     if not (place and root.is_dir()):

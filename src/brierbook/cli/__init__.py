@@ -4,7 +4,6 @@ import atexit
 import gc
 import io
 import sys
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -17,11 +16,13 @@ from brierbook.cli import (
     proving,
     publishing,
     recording,
+    resolver,
     scoring,
     sharing,
 )
 from brierbook.cli.claims import claims
-from brierbook.cli.groups import spread
+from brierbook.cli.foresight import foresight
+from brierbook.cli.groups import Panels, filled
 from brierbook.errors import BrierbookError
 
 BAD_INPUT = 2
@@ -36,7 +37,7 @@ def example() -> None:
     sys.stdout.write(example_csv())
 
 
-_PANELS: dict[str, list[Callable[..., None]]] = {
+_PANELS: Panels = {
     "Score": [scoring.score, scoring.board, scoring.compare, example],
     "Record": [
         recording.predict,
@@ -64,12 +65,13 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         keeping.migrate,
         keeping.erase,
         keeping.rebuild,
+        resolver.doctor,
     ],
 }
-for _panel, _commands in _PANELS.items():
-    for _command in _commands:
-        app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(spread(_command))
+filled(app, _PANELS)
 app.add_typer(claims, name="claims", rich_help_panel="Score")
+app.add_typer(foresight, name="foresight", rich_help_panel="Score")
+app.add_typer(resolver.resolver, name="resolver", rich_help_panel="Record")
 app.add_typer(sharing.user, name="user", rich_help_panel="Share")
 app.command(rich_help_panel="Agents")(agents.mcp)
 app.add_typer(agents.agent, name="agent", rich_help_panel="Agents")

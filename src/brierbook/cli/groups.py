@@ -1,10 +1,27 @@
-"""Let several commands share a group of flags, which each then receives as one object."""
+"""Groups of commands, and groups of flags that a command receives as one object."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import is_dataclass
 from functools import wraps
 from inspect import Parameter, signature
-from typing import Any
+from typing import Any, TypeAlias
+
+from typer import Typer
+
+Panels: TypeAlias = Mapping[str | None, Sequence[Callable[..., None]]]
+"""Commands, under the headings that help gives them."""
+
+
+def group(about: str, panels: Panels) -> Typer:
+    return filled(Typer(no_args_is_help=True, help=about), panels)
+
+
+def filled(app: Typer, panels: Panels) -> Typer:
+    for panel, commands in panels.items():
+        for command in commands:
+            name = command.__name__.rstrip("_").replace("_", "-")
+            app.command(name, rich_help_panel=panel)(spread(command))
+    return app
 
 
 def spread(command: Callable[..., None]) -> Callable[..., None]:

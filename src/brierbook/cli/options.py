@@ -85,28 +85,16 @@ Witnessed: TypeAlias = Annotated[
 
 
 @dataclass(frozen=True)
-class Input:
-    questions: Annotated[
-        str | None,
-        Option(
-            metavar="FILE", help="A table of the questions and outcomes.", rich_help_panel=_INPUT
-        ),
-    ] = None
+class Tabular:
+    """The flags of every command that reads a table."""
+
     column: Annotated[
         list[str] | None,
         Option(
             metavar="ROLE=NAME",
-            help="Which column plays a role, such as probability=prob1. A+B joins columns.",
+            help="Which column plays a role, such as probability=prob1. ROLE= leaves one out.",
             rich_help_panel=_INPUT,
         ),
-    ] = None
-    scale: Annotated[
-        options.Scale | None,
-        Option(help="Whether 0.7 or 70 means 70%, if unclear.", rich_help_panel=_INPUT),
-    ] = None
-    decimal: Annotated[
-        options.Decimal | None,
-        Option(help="The decimal mark in 1,234, if unclear.", rich_help_panel=_INPUT),
     ] = None
     date_order: Annotated[
         options.DateOrder | None,
@@ -119,6 +107,37 @@ class Input:
     sheet: Annotated[
         list[str] | None,
         Option(metavar="NAME", help="A sheet of the workbook to read.", rich_help_panel=_INPUT),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        columns, sheets = _roles(self.column), self.sheet or ()
+        return {"columns": columns, "date_order": self.date_order, "sheets": sheets}
+
+
+@dataclass(frozen=True)
+class Scaled(Tabular):
+    """For one that has probabilities."""
+
+    scale: Annotated[
+        options.Scale | None,
+        Option(help="Whether 0.7 or 70 means 70%, if unclear.", rich_help_panel=_INPUT),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        return super().keywords() | {"scale": self.scale}
+
+
+@dataclass(frozen=True)
+class Input(Scaled):
+    questions: Annotated[
+        str | None,
+        Option(
+            metavar="FILE", help="A table of the questions and outcomes.", rich_help_panel=_INPUT
+        ),
+    ] = None
+    decimal: Annotated[
+        options.Decimal | None,
+        Option(help="The decimal mark in 1,234, if unclear.", rich_help_panel=_INPUT),
     ] = None
     from_format: Annotated[
         str | None,
@@ -143,17 +162,8 @@ class Input:
     ] = False
 
     def keywords(self) -> dict[str, Any]:
-        return {
-            "questions": self.questions,
-            "columns": _roles(self.column),
-            "scale": self.scale,
-            "decimal": self.decimal,
-            "date_order": self.date_order,
-            "sheets": self.sheet or (),
-            "from_format": self.from_format,
-            "right_means": self.right_means,
-            "strict": self.strict,
-        }
+        names = ("questions", "decimal", "from_format", "right_means", "strict")
+        return super().keywords() | {name: getattr(self, name) for name in names}
 
 
 @dataclass(frozen=True)

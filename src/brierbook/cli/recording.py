@@ -1,5 +1,6 @@
 """The commands that record questions, forecasts and outcomes."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from typer import Argument, Context, Option
@@ -13,7 +14,7 @@ from brierbook.model.wording import quote
 if TYPE_CHECKING:
     from brierbook.api.ledger import Ledger
 
-_SHAPE = "Other than yes or no"
+_SHAPE, _HOOKS = "Other than yes or no", "For the resolver"
 _WHEN = "The last day, or a time: 2031-03-14, “Friday 5pm”, “in 3 weeks”."
 
 Closes: TypeAlias = Annotated[str | None, Option(metavar="WHEN", help=_WHEN)]
@@ -30,10 +31,30 @@ KnownAt: TypeAlias = Annotated[
 ]
 
 
+@dataclass(frozen=True)
+class Hooks:
+    criterion: Annotated[
+        str | None,
+        Option(
+            metavar="TEXT",
+            help="Such as “fred UNRATE >= 4.5 on 2031-03”, or “search harbour bridge opens”.",
+            rich_help_panel=_HOOKS,
+        ),
+    ] = None
+    market: Annotated[
+        str | None,
+        Option(metavar="URL", help="One on Manifold or Polymarket.", rich_help_panel=_HOOKS),
+    ] = None
+    crisis: Annotated[
+        bool, Option("--crisis", help="Never approve it automatically.", rich_help_panel=_HOOKS)
+    ] = False
+
+
 def ask(
     context: Context,
     title: Annotated[str, Argument(help="The question.")],
     closes: Annotated[str, Option(metavar="WHEN", help=_WHEN)],
+    hooks: Hooks,
     slug: NewSlug = None,
     criteria: Criteria = None,
     source: Source = None,
@@ -106,6 +127,7 @@ def ask(
         open_lower=open_lower,
         open_upper=open_upper,
         buckets=buckets,
+        **vars(hooks),
     )
     printing.result(entry_sheets.asked(question, ledger.timezone), output)
 

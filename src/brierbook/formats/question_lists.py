@@ -30,10 +30,11 @@ _HEADERS = {
     "range_max": "rangemax max",
     **{name: spelt(name) for name in ("zero_point", "open_lower", "open_upper", "buckets")},
     **{name: name for name in ("slug", "cluster", "weight", "blind", "round")},
+    **{name: name for name in ("criterion", "market", "crisis")},
 }
 NEEDED = ("title", "closes", "criteria", "source", "domain")
 """A question on a site says in advance what will decide it."""
-_FLAGS = ("blind", "open_lower", "open_upper")
+_FLAGS = ("blind", "crisis", "open_lower", "open_upper")
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from brierbook.ledger.database import Database
 from brierbook.ledger.locations import data_folder
 from brierbook.ledger.sqlite import SQLite
 
-FORMAT = 2
+FORMAT = 3
 """The number of the last migration."""
 VERSION_TABLE = "brierbook_format"
 MIGRATIONS = Path(__file__).parent / "migrations"

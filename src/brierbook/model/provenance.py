@@ -1,6 +1,8 @@
 """The record that goes with whatever a language model wrote."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +21,9 @@ class Provenance:
     calls: int
     """The failed attempts count too, here and in `tokens`."""
     tokens: int
+
+
+def prompts_of(records: Sequence[Provenance]) -> str | None:
+    """Write down what a model was asked. Its replies would repeat words that may be erased."""
+    kept = [{k: v for k, v in asdict(each).items() if k != "reply"} for each in records]
+    return json.dumps(kept) if kept else None

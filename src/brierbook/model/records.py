@@ -31,6 +31,8 @@ class Event:
     """The entry that an erasure or a retraction acts on."""
     proposal: int | None
     """The one that it approves or rejects."""
+    policy: int | None
+    """The standing policy under which it was approved, with nobody looking."""
     made_at: datetime | None
     timing: Literal["witnessed", "claimed"]
     """Whether the ledger's own clock gave `made_at`, or an import did."""
@@ -63,6 +65,11 @@ class Question:
     criteria: str | None
     source: str | None
     domain: str | None
+    criterion: str | None
+    """What the resolver goes by."""
+    market: str | None
+    crisis: bool
+    """It is never resolved automatically."""
     opens_at: datetime | None
     closes_at: datetime | None
     closes_on: date | None

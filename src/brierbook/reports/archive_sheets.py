@@ -5,7 +5,7 @@ from datetime import tzinfo
 
 from brierbook.model.instants import in_words, instant
 from brierbook.model.intake import Note, Understood
-from brierbook.model.records import Imported, Saved, Stamped, Verification
+from brierbook.model.records import Check, Imported, Saved, Stamped, Verification
 from brierbook.model.wording import count, listing, quote
 from brierbook.reports.grids import Column, Grid
 from brierbook.reports.sheets import Sheet
@@ -84,12 +84,16 @@ def verified(found: Verification) -> Sheet:
     summary = f"Verification failed. {failures[0]}" if failures else "Verified."
     if unchecked and not failures:
         summary = f"Verified, as far as it can be. Not checked: {listing(unchecked)}."
+    return Sheet(found, summary, [checks_grid(found.checks)], listed=found.checks)
+
+
+def checks_grid(checks: Sequence[Check]) -> Grid:
     columns = [
-        Column("Check", [check.name for check in found.checks], "name"),
-        Column("Result", [_STATUSES[check.status] for check in found.checks], "name"),
-        Column("", [check.text for check in found.checks], "prose"),
+        Column("Check", [check.name for check in checks], "name"),
+        Column("Result", [_STATUSES[check.status] for check in checks], "name"),
+        Column("", [check.text for check in checks], "prose"),
     ]
-    return Sheet(found, summary, [Grid(columns)], listed=found.checks)
+    return Grid(columns)
 
 
 def _preview(tables: Sequence[Understood]) -> list[Grid]:

@@ -46,7 +46,8 @@ def records_as_csv(records: Sequence[Mapping[str, Any]]) -> str:
 @cache
 def _keys(kind: Any) -> list[tuple[str, str]]:
     # A trailing underscore, as in `from_`, only avoids a keyword.
-    return [(f.name, f.name.rstrip("_")) for f in fields(kind) if not f.name.startswith("_")]
+    public = (f for f in fields(kind) if not f.name.startswith("_"))
+    return [(f.name, f.metadata.get("alias") or f.name.rstrip("_")) for f in public]
 
 
 def plain(value: Any) -> Any:

@@ -7,12 +7,15 @@ from decimal import Context, Decimal
 from functools import partial
 from typing import Any
 
+from brierbook.model import criteria
 from brierbook.model.instants import in_words, instant, moment, read_instant
 from brierbook.model.records import Event, Invited, Person, Question
 from brierbook.model.wording import count, listing, quote, shorten
 from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.sheets import Sheet
 
+RESOLVER = "the resolver"
+"""It makes the proposals that no person recorded."""
 _SHOWN = 100
 _ACTIONS = {
     "resolution": "{outcome}",
@@ -95,9 +98,10 @@ def question(shown: Question, zone: tzinfo) -> Sheet:
     events, bounds = shown.history or (), shown.range
     known = f", known {in_words(instant(shown.known_at), zone)}" if shown.known_at else ""
     known += " (self-resolved)" * shown.self_resolved
+    marks = {"blind": shown.blind, "private": shown.private, "a crisis": shown.crisis}
     facts = {
         "Slug": f"{shown.slug} (@{shown.position})",
-        "Status": ", ".join([shown.status, *["blind"] * shown.blind, *["private"] * shown.private]),
+        "Status": ", ".join([shown.status, *filter(marks.get, marks)]),
         "Outcome": shown.outcome and f"{value_in_words(shown.outcome, zone)}{known}",
         "Closes": shown.closes_at and _close(shown, zone).removeprefix("on ").removeprefix("at "),
         "Type": shown.type if shown.type != "binary" else None,
@@ -107,6 +111,8 @@ def question(shown: Question, zone: tzinfo) -> Sheet:
         "Criteria": shown.criteria,
         "Source": shown.source,
         "Domain": shown.domain,
+        "Criterion": shown.criterion,
+        "Market": shown.market,
     }
     told = {name: " ".join(str(fact).split()) for name, fact in facts.items() if fact}
     terms = Grid([Column("", list(told), "name"), Column("", list(told.values()), "prose")])
@@ -151,6 +157,17 @@ def what(event: Event, zone: tzinfo) -> str:
         "rulebook": lambda: f"{value['name']} {value['version']}",
         "claims_rulebook": lambda: f"{value['name']} {value['version']}",
         **{kind: partial(_of_claims, value, texts) for kind in _CLAIM_KINDS},
+        **dict.fromkeys(
+            ("criterion", "market"),
+            lambda: "" if event.erased else str(criteria.read(value, texts)),
+        ),
+        "crisis": lambda: "never to be approved automatically",
+        "attempt": lambda: f"{value['service']}: {value['result'].replace('_', ' ')}",
+        "policy": lambda: f"automatic approval {'on' if value['automatic'] else 'off'}",
+        "prediction": lambda: " · ".join(texts[n] for n in ("subject", "object") if n in texts),
+        **dict.fromkeys(("survey", "readout"), lambda: count(value["records"], "record")),
+        "sighting": lambda: texts.get("record", ""),
+        "lockbox": lambda: f"{count(len(value['predictions']), 'pair')}, until {value['read_on']}",
         "erasure": lambda: gone([event]),
         "retraction": lambda: f"import {event.target}",
         "listing": lambda: "added to a tournament" if value["in"] else "taken out of a tournament",
@@ -226,7 +243,7 @@ def _history(events: Sequence[Event], zone: tzinfo, *, of_one: bool) -> Grid:
 def _by(event: Event) -> str:
     """Name the recorder only where a second person is the point."""
     is_review = event.kind in ("proposal", "rejection") or event.proposal is not None
-    return (event.recorded_by or "") * is_review
+    return (event.recorded_by or RESOLVER) * is_review
 
 
 def _forecast(value: Mapping[str, Any], zone: tzinfo) -> str:

@@ -1,6 +1,7 @@
 """Intervals on means and shares."""
 
 from collections.abc import Iterator
+from statistics import NormalDist
 
 import numpy as np
 import scipy
@@ -51,10 +52,19 @@ def beta_interval(n: Ints, total: Floats, squares: Floats, tail: float) -> tuple
 
 def wilson_interval(share: Floats, n: Floats, tail: float) -> tuple[Floats, Floats]:
     """Bound a share seen in n trials, by Wilson's score interval."""
-    pull = ratio(float(scipy.special.ndtri(tail)) ** 2, n)
+    pull = ratio(NormalDist().inv_cdf(tail) ** 2, n)
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull**2 / 4) / (1 + pull)
     return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
+
+
+def share_with_interval(part: int, whole: int, rules: IntervalRules) -> Estimate | None:
+    """Return part / whole, from 0 to 1, with Wilson's interval. There is no share of nothing."""
+    if not whole:
+        return None
+    share = np.array([part / whole])
+    [low], [high] = wilson_interval(share, np.array([float(whole)]), rules.tail)
+    return bounded(share[0], low, high)
 
 
 def mean_with_t_interval(values: Floats, rulebook: Rulebook) -> Estimate:

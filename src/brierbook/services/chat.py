@@ -1,10 +1,7 @@
 """One request to an OpenAI-compatible endpoint, and what its answer means."""
 
-import re
 import time
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from importlib.util import find_spec
 from typing import Any
 
@@ -12,7 +9,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from brierbook.errors import BadReplyError, ServiceError, UsageError
 from brierbook.services.endpoint import Endpoint
-from brierbook.services.web import origin
+from brierbook.services.web import asked_wait, origin
 
 _CONNECT_SECONDS = 5
 _REPLY_BYTES = 4 << 20
@@ -130,17 +127,5 @@ class Chat:
         what = "a redirect, which is not followed" if status < 400 else "an error"
         message = f"{self.name} answered with {what} (HTTP {status})."
         if status in (408, 429) or status >= 500:
-            return PassingError(
-                message, billed=False, wait=_seconds(headers.get("Retry-After", ""))
-            )
+            return PassingError(message, billed=False, wait=asked_wait(headers))
         return ServiceError(message + _ADVICE.get(str(error.get("param")), _ADVICE.get(status, "")))
-
-
-def _seconds(retry_after: str) -> float | None:
-    """Read a Retry-After header, which holds either seconds or a date."""
-    if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", retry_after):
-        return float(retry_after)
-    try:
-        return max(0, (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds())
-    except (TypeError, ValueError):
-        return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import urlsplit
 
-from brierbook.errors import UsageError
+from brierbook.errors import UnsetError, UsageError
 from brierbook.services.web import LOOPBACK, origin
 
 _LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
@@ -42,13 +42,13 @@ class Endpoint:
         """Take from the environment what is not given. No endpoint is assumed."""
         url, model = url or _setting("_URL"), model or _setting("")
         if not url:
-            raise UsageError(
+            raise UnsetError(
                 "No language model is set. Give the address of an OpenAI-compatible endpoint "
                 "with --model-url or BRIERBOOK_MODEL_URL, like http://localhost:11434/v1, and "
                 "its key, if it needs one, in BRIERBOOK_MODEL_KEY."
             )
         if not model:
-            raise UsageError("Name the model with --model or BRIERBOOK_MODEL.")
+            raise UnsetError("Name the model with --model or BRIERBOOK_MODEL.")
         return cls(
             url=url,
             model=model,

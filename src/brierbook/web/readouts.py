@@ -22,6 +22,8 @@ from brierbook.arena.tournaments import Tournament
 from brierbook.arena.values import Mark
 from brierbook.arena.viewers import audience_of
 from brierbook.errors import ForbiddenError
+from brierbook.foresight import stored
+from brierbook.foresight.scorecard import Tally
 from brierbook.gate.gate import PUBLIC, Gate, Viewer
 from brierbook.model.figures import BoardName, Herding
 from brierbook.model.instants import DAY, SECOND, moment
@@ -254,6 +256,11 @@ def tournament_herding(visit: Viewing, tournament: int) -> Herding:
     return visit.site.boards.get(
         key, lambda: beliefs.herding_of(gate, tournaments.listed(view, visit.cut, tournament))
     )
+
+
+def foresight(visit: Viewing, forecaster: int | None) -> Tally:
+    key = ("foresight", forecaster, epochs.of_foresight(visit.view))
+    return visit.site.details.get(key, lambda: stored.tally(visit.view, visit.cut, forecaster))
 
 
 def domains(visit: Viewing) -> Sequence[str]:

@@ -12,9 +12,10 @@ from markupsafe import Markup, escape
 
 from brierbook.arena import proposals
 from brierbook.arena.claims.tables import any_kept
+from brierbook.arena.foresight import predictions
 from brierbook.model.agents import AGENT_SCOPES, USUAL_SCOPES
 from brierbook.model.wording import count
-from brierbook.reports import entry_sheets, numerals, standings
+from brierbook.reports import entry_sheets, foresight_sheets, numerals, resolver_sheets, standings
 from brierbook.reports.escaping import printable
 from brierbook.reports.templating import environment
 from brierbook.web import phrases
@@ -45,6 +46,7 @@ def page(visit: "Visit", shown: Page, flash: str) -> str:
         "form_at": form_at,
         "waiting": waiting,
         "has_claims": cache(lambda: any_kept(visit.view)),
+        "has_foresight": cache(lambda: predictions.any_kept(visit.view)),
         "when": partial(phrases.when, zone=visit.zone),
         "closing": partial(phrases.closing, zone=visit.zone),
         # The dates that a question is about are in the ledger's zone, as they were typed.
@@ -113,6 +115,8 @@ def _templates() -> jinja2.Environment:
         "USUAL_SCOPES": USUAL_SCOPES,
         "count": count,
         "numerals": numerals,
+        "foresight_sheets": foresight_sheets,
+        "resolver_sheets": resolver_sheets,
         "points": standings.writer("baseline"),
         "percent": numerals.percent,
         "phrases": phrases,

@@ -1,16 +1,22 @@
 """Scheduled jobs. Every server looks for work, and the database gives each turn to one of them."""
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from threading import Event, Thread
 
 from brierbook.api.member import Member
 from brierbook.archive import milestones
 from brierbook.arena.access import jobs, preferences
-from brierbook.errors import BrierbookError
+from brierbook.arena.foresight import predictions
+from brierbook.arena.resolver import terms
+from brierbook.errors import BrierbookError, ServiceError
 from brierbook.ledger.view import View
+from brierbook.model.foresight import TRIALS
+from brierbook.model.instants import DAY, SECOND
 from brierbook.web.site import Site
 
 _log = logging.getLogger("brierbook")
@@ -22,6 +28,8 @@ class Job:
     turn: Callable[[View], int | None]
     """It is due whenever this has grown. `None` switches it off."""
     work: Callable[[Site], object]
+    retried: bool = True
+    """Whether a turn that failed is tried again, rather than left to the next."""
 
 
 def _keep_checkpoint(site: Site) -> None:
@@ -39,38 +47,78 @@ def _stamp(site: Site) -> None:
     Member(site.store, None).stamp(authority=given.authority, **services)  # type: ignore[arg-type]
 
 
-JOBS = (Job("checkpoint", milestones.turn, _keep_checkpoint), Job("stamp", _stamping_turn, _stamp))
+def _evening(view: View) -> int:
+    """By 18:00 UTC the day's rates and America's morning releases are out."""
+    return (view.now - 18 * DAY // 24) // DAY
 
 
-def run_due(site: Site) -> list[str]:
+def _resolving_turn(view: View) -> int | None:
+    return _evening(view) if terms.any_kept(view) else None
+
+
+def _matching_turn(view: View) -> int | None:
+    return _evening(view) if preferences.read(view).trials and predictions.any_live(view) else None
+
+
+def _match(site: Site) -> None:
+    if not (survey := Member(site.store, None).foresight.match(TRIALS)).complete:
+        raise ServiceError(survey.notes[-1].text)
+
+
+# Each lane has a thread, so that a slow service cannot hold up a checkpoint.
+LANES = (
+    (Job("checkpoint", milestones.turn, _keep_checkpoint), Job("stamp", _stamping_turn, _stamp)),
+    (
+        Job("resolver", _resolving_turn, lambda site: Member(site.store, None).resolver.run()),
+        Job("trials", _matching_turn, _match, retried=False),
+    ),
+)
+
+
+def run_due(site: Site, among: Iterable[Job] | None = None) -> list[str]:
     """Do the jobs that are due and that no other server has taken. Return their names."""
-    done = []
-    for job in JOBS:
-        with site.store.reading() as view:
-            if (turn := job.turn(view)) is None or not jobs.is_free(view, job.name, turn):
-                continue
-        with site.store.writing() as writer:
-            if not jobs.claim(writer, job.name, turn):
-                continue
-        problem = None
-        try:
-            job.work(site)
-            done.append(job.name)
-        except BrierbookError as error:
-            problem = str(error)
-        with site.store.writing() as writer:
-            jobs.finish(writer, job.name, turn, problem)
-    return done
+    return [job.name for job in among or chain(*LANES) if _run(site, job)]
 
 
 @contextmanager
 def running(site: Site) -> Iterator[None]:
+    with ExitStack() as stack:
+        for lane in LANES:
+            stack.enter_context(_every(site.settings.job_seconds, partial(run_due, site, lane)))
+        yield
+
+
+def _run(site: Site, job: Job) -> bool:
+    with site.store.reading() as view:
+        if (turn := job.turn(view)) is None or not jobs.is_free(view, job.name, turn):
+            return False
+    with site.store.writing() as writer:
+        if not jobs.claim(writer, job.name, turn):
+            return False
+
+    def renew() -> None:
+        with site.store.writing() as writer:
+            jobs.renew(writer, job.name, turn)
+
+    problem = None
+    try:
+        with _every(jobs.LEASE / SECOND / 3, renew):
+            job.work(site)
+    except BrierbookError as error:
+        problem = str(error)
+    with site.store.writing() as writer:
+        jobs.finish(writer, job.name, turn, problem, again=job.retried)
+    return problem is None
+
+
+@contextmanager
+def _every(seconds: float, work: Callable[[], object]) -> Iterator[None]:
     stop = Event()
 
     def loop() -> None:
-        while not stop.wait(site.settings.job_seconds):
+        while not stop.wait(seconds):
             try:
-                run_due(site)
+                work()
             except Exception:  # The next round must still come.
                 _log.exception("A scheduled job failed")
 
@@ -80,4 +128,4 @@ def running(site: Site) -> Iterator[None]:
         yield
     finally:
         stop.set()
-        thread.join(5)
+        thread.join(2)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from brierbook.api.claims.choices import Choice, Said
 from brierbook.api.claims.coding import Coding
-from brierbook.api.claims.finding import prompts_of
 from brierbook.arena.claims import blinds, codings, reading
 from brierbook.arena.claims.checks import record
 from brierbook.arena.cuts import Cut
@@ -13,7 +12,7 @@ from brierbook.errors import BadReplyError, ConflictError, TooLargeError, UsageE
 from brierbook.model.desk import Assisted
 from brierbook.model.dossiers import Statement
 from brierbook.model.intake import Note
-from brierbook.model.provenance import Provenance
+from brierbook.model.provenance import Provenance, prompts_of
 from brierbook.proofs.entries import Draft
 
 if TYPE_CHECKING:

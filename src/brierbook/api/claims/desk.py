@@ -1,6 +1,5 @@
 """The `Claims` object. Its methods are in the modules beside this one, by subject."""
 
-from datetime import tzinfo
 from typing import Self
 
 from brierbook.api.claims.assisting import Assisting
@@ -11,14 +10,10 @@ from brierbook.api.claims.resolving import Resolving
 from brierbook.api.claims.reviewing import Reviewing
 from brierbook.api.claims.scores import Scoring
 from brierbook.arena import forecasters, roles
-from brierbook.ledger.store import Store
 
 
 class Claims(Importing, Finding, Reviewing, Registering, Assisting, Resolving, Scoring):
     """A ledger's public claims, as one person works on them."""
-
-    def __init__(self, store: Store, actor: int | None, zone: tzinfo | None = None) -> None:
-        self._store, self._actor, self._chosen_zone = store, actor, zone
 
     def for_(self, name: str | None) -> Self:
         """See what a coder or a resolver sees, and enter their work. Its entries say who did."""

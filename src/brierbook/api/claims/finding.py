@@ -1,7 +1,7 @@
 """The methods that take statements from whole texts, and keep the list of what was read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
@@ -17,9 +17,8 @@ from brierbook.ledger.writer import Writer
 from brierbook.model.desk import Found
 from brierbook.model.dossiers import Coverage
 from brierbook.model.intake import Note
-from brierbook.model.provenance import Provenance
+from brierbook.model.provenance import prompts_of
 from brierbook.proofs.entries import Draft
-from brierbook.reports.documents import as_json
 
 if TYPE_CHECKING:
     from brierbook.claims.finder import Sifted
@@ -43,7 +42,7 @@ class Finding(Intake):
     ) -> Found:
         """Take in the likely claims in a file, a folder or a feed, and a sample of the rest.
 
-        `place` may be a URL, which is fetched, so it must not come from a site's visitor.
+        `place` may be a URL or any path, so it must not come from a site's visitor.
         `said_on` dates the texts that have no date. Each text is recorded as soon as it is read.
         """
         from brierbook.claims import finder, sources
@@ -120,12 +119,6 @@ class Finding(Intake):
 
     def _coverage(self, writer: Writer, at: int, statements: Sequence[int]) -> Coverage:
         return reading.coverage_at(self._gate(writer), at, statements)
-
-
-def prompts_of(records: Sequence[Provenance]) -> str | None:
-    """Write down what a model was asked. Its replies would repeat words that may be erased."""
-    kept = [{k: v for k, v in asdict(each).items() if k != "reply"} for each in records]
-    return as_json(kept, indented=False).strip() if kept else None
 
 
 def _statements(sifted: "Sifted", seed: int, share: float, coders: int) -> Iterator[Draft]:

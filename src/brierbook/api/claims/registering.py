@@ -1,6 +1,8 @@
 """The methods that keep the registry of events."""
 
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime, time
 from typing import Any
 
 from brierbook.api.claims.intake import checked_key
@@ -13,7 +15,9 @@ from brierbook.arena.values import write_number
 from brierbook.arena.wording import checked_text
 from brierbook.claims.quantities import read_threshold
 from brierbook.errors import ConflictError, UsageError, about
+from brierbook.formats.typed.criteria import read_market
 from brierbook.model.dossiers import Registered
+from brierbook.model.instants import instant
 from brierbook.model.wording import listing
 from brierbook.proofs.entries import Draft
 from brierbook.rules.claims.rulebook import ClaimRulebook, by_name
@@ -85,9 +89,14 @@ class Registering(Desk):
             return _without_outcome(self._registered(writer, old.position if old else at))
 
     def price(
-        self, event: Name, price: float, *, on: When, deadline: When, link: str | None = None
+        self, event: Name, price: float | str, *, on: When, deadline: When, link: str | None = None
     ) -> Registered:
-        """Record a market's price of an event, on a day and for its question's deadline."""
+        """Record a market's price of an event, on a day and for its question's deadline.
+
+        Given a market on Manifold or Polymarket, it looks up the price as that day began.
+        """
+        if isinstance(price, str):
+            price, link = self._quoted(price, on, link)
         with self._working("coder") as writer:
             value = present(
                 price=write_number(price),
@@ -97,6 +106,19 @@ class Registering(Desk):
             ids = {"event": self._event_at(writer, event)}
             record(writer, Draft("price", value, ids, {"link": checked_link(link)}))
             return _without_outcome(self._registered(writer, event))
+
+    def _quoted(self, typed: str, on: When, link: str | None) -> tuple[float, str | None]:
+        from brierbook.services.public import markets
+        from brierbook.services.public.outside import Outside
+
+        with suppress(ValueError):
+            return float(typed), link
+        with self._store.reading() as view, about("price"):
+            self._require(view, "coder")
+            day = datetime.combine(self._day(view, on, "on"), time(), self._zone(view))
+            market = read_market(typed)
+        found = markets.price(Outside(), market, instant(day))
+        return found.chance, link or found.link
 
 
 def _without_outcome(event: Registered) -> Registered:

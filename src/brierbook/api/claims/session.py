@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Literal, TypeAlias
 from urllib.parse import urlsplit
 
-from brierbook.api.session import Session, When
+from brierbook.api.session import Branch, When
 from brierbook.arena import roles, states
 from brierbook.arena.claims import blinds, events, registry, rulebooks, sayings, speakers, tables
 from brierbook.arena.claims.shelves import Shelves
@@ -29,7 +29,7 @@ Name: TypeAlias = str | int
 """A person's name or an event's key, or else the position of its entry."""
 
 
-class Desk(Session):
+class Desk(Branch):
     _proxy_for: int | None = None
 
     @property

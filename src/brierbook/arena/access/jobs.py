@@ -9,7 +9,7 @@ from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import SECOND
 
-_LEASE = 900 * SECOND
+LEASE = 900 * SECOND
 """After this long, a turn that failed or whose server died is tried again."""
 
 
@@ -31,8 +31,8 @@ def is_free(view: View, name: str, turn: int) -> bool:
     if last is None:
         return True
     if last.done or last.problem:
-        return last.turn < turn or (not last.done and last.claimed_at + _LEASE < view.now)
-    return last.claimed_at + _LEASE < view.now
+        return last.turn < turn or (not last.done and last.claimed_at + LEASE < view.now)
+    return last.claimed_at + LEASE < view.now
 
 
 def claim(writer: Writer, name: str, turn: int) -> bool:
@@ -42,6 +42,12 @@ def claim(writer: Writer, name: str, turn: int) -> bool:
     return free
 
 
-def finish(writer: Writer, name: str, turn: int, problem: str | None) -> None:
+def renew(writer: Writer, name: str, turn: int) -> None:
+    """Keep a turn that takes long from passing for one whose server died."""
     own = update(jobs).filter_by(name=name, turn=turn)
-    writer.connection.execute(own.values(done=problem is None, problem=problem))
+    writer.connection.execute(own.values(claimed_at=writer.now))
+
+
+def finish(writer: Writer, name: str, turn: int, problem: str | None, *, again: bool) -> None:
+    own = update(jobs).filter_by(name=name, turn=turn)
+    writer.connection.execute(own.values(done=not (problem and again), problem=problem))

@@ -24,6 +24,8 @@ class Preferences:
     public: bool = False
     joining: Joining = "link"
     stamping: bool = False
+    trials: bool = False
+    """Whether predicted pairs are looked up in ClinicalTrials.gov each day."""
 
 
 def read(view: View) -> Preferences:

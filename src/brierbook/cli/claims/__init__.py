@@ -1,15 +1,9 @@
 """`brierbook claims`: from what a public figure said to a score."""
 
-from collections.abc import Callable
-
-import typer
-
 from brierbook.cli.claims import coding, intake, resolving, scoring, working
-from brierbook.cli.groups import spread
+from brierbook.cli.groups import Panels, group
 
-claims = typer.Typer(no_args_is_help=True, help="Score what public figures said would happen.")
-
-_PANELS: dict[str, list[Callable[..., None]]] = {
+_PANELS: Panels = {
     "Take in": [intake.add, intake.import_, intake.find, intake.cover, intake.person, intake.reply],
     "Code": [
         coding.code,
@@ -31,6 +25,4 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     ],
     "Score": [scoring.score, working.list_, scoring.rules, intake.adopt],
 }
-for _panel, _commands in _PANELS.items():
-    for _command in _commands:
-        claims.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(spread(_command))
+claims = group("Score what public figures said would happen.", _PANELS)

@@ -1,22 +1,15 @@
-"""The command that codes one statement, and the flags for outside facts and language models."""
+"""The command that codes one statement, and the flags for outside facts."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import Annotated, TypeAlias
 
 from typer import Argument, Context, Option
 
 from brierbook.cli import opening, printing
 from brierbook.cli import options as flags
+from brierbook.cli.models import OptionalModel
 from brierbook.errors import UsageError
-from brierbook.model.wording import count, quote
-
-if TYPE_CHECKING:
-    from brierbook.services.language import LanguageModel
-
-_MODEL = "Using a language model"
+from brierbook.model.wording import quote
 
 Facts: TypeAlias = Annotated[
     list[str] | None,
@@ -27,54 +20,11 @@ AnnualList: TypeAlias = Annotated[
 ]
 
 
-@dataclass(frozen=True)
-class Model:
-    use_model: Annotated[
-        bool,
-        Option("--use-model", help="Use the model in the environment.", rich_help_panel=_MODEL),
-    ] = False
-    model: Annotated[
-        str | None,
-        Option("--model", metavar="NAME", help="Use this model.", rich_help_panel=_MODEL),
-    ] = None
-    model_url: Annotated[
-        str | None,
-        Option(metavar="URL", help="An OpenAI-compatible endpoint.", rich_help_panel=_MODEL),
-    ] = None
-    max_calls: Annotated[
-        int, Option(min=0, metavar="N", help="Stop after this many calls.", rich_help_panel=_MODEL)
-    ] = 1_000
-    max_tokens: Annotated[
-        int,
-        Option(min=0, metavar="N", help="Stay within this many tokens.", rich_help_panel=_MODEL),
-    ] = 1_000_000
-
-    @contextmanager
-    def opened(self) -> Iterator["LanguageModel | None"]:
-        """Give the model, if a flag asks for one. The environment alone never sends text out."""
-        if not self.use_model and self.model is None and self.model_url is None:
-            yield None
-            return
-        from brierbook.services.budget import Budget
-        from brierbook.services.endpoint import Endpoint
-        from brierbook.services.language import LanguageModel
-
-        endpoint = Endpoint.configured(url=self.model_url, model=self.model)
-        budget = Budget(calls=self.max_calls, tokens=self.max_tokens)
-        with LanguageModel(endpoint, budget) as language:
-            try:
-                yield language
-            finally:
-                if budget.calls:
-                    spent = f"{count(budget.calls, 'call')} and {count(budget.tokens, 'token')}"
-                    printing.remark(f"The model took {spent}.")
-
-
 def code(
     context: Context,
     text: Annotated[str, Argument(metavar="TEXT", help="What was said, word for word.")],
     said_on: Annotated[str, Option(metavar="DATE", help="When it was said.")],
-    model: Model,
+    model: OptionalModel,
     rules: Annotated[
         str | None, Option(metavar="FILE", help="A rulebook of your own, general or psychiatry.")
     ] = None,

@@ -6,8 +6,8 @@ from typer import Argument, Context, Option
 
 from brierbook.cli import opening, options, printing
 from brierbook.cli.claims import flags
-from brierbook.cli.claims.coding import AnnualList, Model
-from brierbook.cli.claims.scoring import Reading
+from brierbook.cli.claims.coding import AnnualList
+from brierbook.cli.models import OptionalModel
 from brierbook.model.dossiers import Availability
 
 
@@ -73,7 +73,7 @@ def add(
 def import_(
     context: Context,
     table: Annotated[str, Argument(metavar="TABLE", help="Statements, coded or not.")],
-    reading: Reading,
+    reading: options.Scaled,
     outcomes: Annotated[
         str | None, Option(metavar="FILE", help="A table of the events and what became of them.")
     ] = None,
@@ -103,7 +103,7 @@ def find(
     context: Context,
     person: flags.Person,
     place: Annotated[str, Argument(metavar="PLACE", help="A text, a folder, or a feed's URL.")],
-    model: Model,
+    model: OptionalModel,
     said_on: Annotated[
         str | None, Option(metavar="DATE", help="The date of the texts that have none.")
     ] = None,

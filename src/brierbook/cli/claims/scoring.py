@@ -1,7 +1,6 @@
 """The commands that score public claims and print their rules."""
 
 import sys
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from typer import Argument, Context, Option
@@ -10,48 +9,11 @@ import brierbook
 from brierbook.cli import opening, printing
 from brierbook.cli import options as flags
 from brierbook.errors import UsageError
-from brierbook.formats.options import DateOrder, Scale
-
-_INPUT = "Reading the input"
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The flags of every command that reads a table of claims."""
-
-    column: Annotated[
-        list[str] | None,
-        Option(
-            metavar="ROLE=NAME",
-            help="Which column plays a role, such as person=Columnist. ROLE= leaves one out.",
-            rich_help_panel=_INPUT,
-        ),
-    ] = None
-    date_order: Annotated[
-        DateOrder | None,
-        Option(
-            metavar="ORDER",
-            help="day-first, month-first or year-first, if unclear.",
-            rich_help_panel=_INPUT,
-        ),
-    ] = None
-    scale: Annotated[
-        Scale | None,
-        Option(help="Whether 0.7 or 70 means 70%, if unclear.", rich_help_panel=_INPUT),
-    ] = None
-    sheet: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="A sheet of the workbook to read.", rich_help_panel=_INPUT),
-    ] = None
-
-    def keywords(self) -> dict[str, Any]:
-        keywords = flags.Input(**vars(self)).keywords()
-        return {name: keywords[name] for name in ("columns", "date_order", "scale", "sheets")}
 
 
 def score(
     context: Context,
-    reading: Reading,
+    reading: flags.Scaled,
     items: Annotated[
         str | None, Argument(metavar="[ITEMS]", help="A table of claims, or none for the ledger.")
     ] = None,

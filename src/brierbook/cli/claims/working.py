@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 from brierbook.cli import options, printing
 from brierbook.cli.claims import flags
-from brierbook.cli.claims.coding import Model
+from brierbook.cli.models import OptionalModel
 from brierbook.errors import UsageError
 from brierbook.model.wording import count
 
@@ -142,7 +142,7 @@ def decline(
     printing.result(desk_sheets.coded(found), output)
 
 
-def assist(context: Context, model: Model, output: options.Format = "table") -> None:
+def assist(context: Context, model: OptionalModel, output: options.Format = "table") -> None:
     """Have a language model be a coder of each statement that waits."""
     from brierbook.reports import desk_sheets
 
@@ -156,7 +156,9 @@ def assist(context: Context, model: Model, output: options.Format = "table") -> 
 def price(
     context: Context,
     event: flags.Event,
-    price: Annotated[float, Argument(metavar="PRICE", help="From 0 to 1.")],
+    price: Annotated[
+        str, Argument(metavar="PRICE", help="From 0 to 1, or a market's address to look it up.")
+    ],
     on: Annotated[str, Option(metavar="DATE", help="The day of the price.")],
     deadline: Annotated[str, Option(metavar="DATE", help="That of the market's question.")],
     link: flags.Link = None,
@@ -166,7 +168,9 @@ def price(
     from brierbook.reports.sheets import Sheet
 
     found = flags.desk(context).price(event, price, on=on, deadline=deadline, link=link)
-    printing.result(Sheet(found, f"Recorded a price of {price:g} for {found.key}."), output)
+    newest = max(found.prices, key=lambda each: each.position)
+    text = f"Recorded a price of {newest.price:g} for {found.key}."
+    printing.result(Sheet(found, text), output)
 
 
 def scan(

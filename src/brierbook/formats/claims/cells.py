@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from brierbook.errors import AmbiguousError
 from brierbook.formats.cells.answers import read_answers
 from brierbook.formats.cells.probabilities import read_probabilities
 from brierbook.formats.cells.text import NOT_GIVEN, as_text, distinct, fold, merged, tidy
@@ -15,6 +14,7 @@ from brierbook.formats.cells.times import TimeColumn, settle_order
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.reader import refuse_rows
 from brierbook.formats.tables.table import Table
+from brierbook.formats.vocabularies import require
 from brierbook.model.book import DAY
 from brierbook.model.intake import Skipped
 from brierbook.model.wording import listing, quote
@@ -32,7 +32,7 @@ class Cells:
     def __init__(self, table: Table, roles: dict[str, str], options: ReadOptions) -> None:
         self.name, self.roles, self.notes = table.name, roles, list(table.notes)
         self.lines: list[int] = table.lines.tolist()
-        self._frame, self._options = table.frame, options
+        self._table, self._frame, self._options = table, table.frame, options
         self._faults = dict(table.broken)
         self._times = {
             role: TimeColumn(table.frame[roles[role]], options.date_order)
@@ -42,12 +42,7 @@ class Cells:
 
     def require(self, *roles: str) -> None:
         """Insist on a column for one of the roles."""
-        if not self.roles.keys() & set(roles):
-            raise AmbiguousError(
-                f"There is no {listing(roles, last='or')} column. {self.name} has "
-                f"{listing(map(quote, self._frame.columns))}. "
-                f"Say which it is with --column {roles[0]}=NAME."
-            )
+        require(self._table, self.roles, *roles)
 
     def fault(self, line: int, reason: str) -> None:
         self._faults.setdefault(line, reason)

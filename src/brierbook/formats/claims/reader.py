@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from brierbook.errors import AmbiguousError, UnreadableError, UnusableRowsError, UsageError
-from brierbook.formats.claims import headers
+from brierbook.errors import UnreadableError, UnusableRowsError, UsageError
 from brierbook.formats.claims.cells import Cells
+from brierbook.formats.claims.headers import HINDSIGHT, OUTCOMES, STATEMENTS
 from brierbook.formats.claims.outcomes import own_outcomes, read_outcomes
 from brierbook.formats.claims.statements import Row, read_rows
 from brierbook.formats.options import ReadOptions
-from brierbook.formats.roles import find_columns
-from brierbook.formats.tables.loading import Data, Loader
+from brierbook.formats.tables.loading import Data
+from brierbook.formats.tables.table import Table
+from brierbook.formats.vocabularies import read_table
 from brierbook.model.claims import ClaimBook, Item, Outcome, Person, Rejection
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing, quote
@@ -31,7 +32,7 @@ class Intake:
 def read_intake(data: Data, rulebook: ClaimRulebook, options: ReadOptions) -> Intake:
     """Read statements that are to be kept, so that nothing in them may tell how they turned out."""
     cells = _statements(data, options)
-    if role := next((role for role in headers.HINDSIGHT if role in cells.roles), None):
+    if role := next((role for role in HINDSIGHT if role in cells.roles), None):
         told = (line for line, cell in zip(cells.lines, cells.words(role), strict=True) if cell)
         raise UnusableRowsError(
             f"{cells.name}, line {next(told, cells.lines[0])}: {quote(cells.roles[role])} is an "
@@ -44,7 +45,7 @@ def read_intake(data: Data, rulebook: ClaimRulebook, options: ReadOptions) -> In
 
 def read_outcome_table(data: Data, options: ReadOptions) -> tuple[dict[int, Outcome], list[Note]]:
     """Read a table of events and what became of them, by line."""
-    cells = _one(data, headers.OF_OUTCOMES, "state", options, ["event", "area"])
+    cells = _cells(*read_table(data, OUTCOMES, STATEMENTS, options, ["event", "area"]), options)
     return read_outcomes(cells), cells.notes
 
 
@@ -88,30 +89,10 @@ def read_claims(
 
 
 def _statements(data: Data, options: ReadOptions, elsewhere: Sequence[str] = ()) -> Cells:
-    return _one(data, headers.OF_STATEMENTS, "person", options, elsewhere)
+    return _cells(*read_table(data, STATEMENTS, OUTCOMES, options, elsewhere), options)
 
 
-def _one(
-    data: Data,
-    synonyms: Mapping[str, str],
-    mark: str,
-    options: ReadOptions,
-    elsewhere: Sequence[str],
-) -> Cells:
-    """Of a workbook's sheets, take the one that has a column for the role `mark`.
-
-    The column that a user named for a role must be there, unless it may be `elsewhere`.
-    """
-    tables = Loader(headers.known_names(options.columns), options.sheets).load(data, "the table")
-    read = [(table, headers.assign(table, synonyms, options.columns)) for table in tables]
-    (table, roles), *others = [pair for pair in read if mark in pair[1]] or read[:1]
-    if others:
-        names = listing(quote(each.sheet or each.name) for each in (table, *(t for t, _ in others)))
-        raise AmbiguousError(f"{names} could each be the table. Give one file, or one --sheet.")
-    for role, name in options.columns.items():
-        meant = name and role in synonyms and role not in elsewhere
-        if meant and find_columns(table, name) != [roles.get(role)]:
-            raise UsageError(f"{table.name} has no column {quote(name)}.")
+def _cells(table: Table, roles: dict[str, str], options: ReadOptions) -> Cells:
     cells = Cells(table, roles, options)
     if table.frame.is_empty():
         cells.refuse_faults()

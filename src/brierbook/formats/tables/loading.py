@@ -81,13 +81,13 @@ class Loader:
             return self._read_bundle(bundles.in_folder(Path(path), self.clutter))
         if bundles.is_zip(source := open_source(path)):
             return self._read_bundle(bundles.in_zip(source, self.clutter))
-        return self._read_file(source)
+        return self.read_file(source)
 
     def _read_bundle(self, sources: Iterable[Source]) -> list[Table]:
         tables, doubts = [], []
         for source in sources:
             try:
-                tables += self._read_file(source)
+                tables += self.read_file(source)
             except SeveralListsError as error:
                 self.passed_over.append(source.name)
                 doubts.append(error)
@@ -97,7 +97,7 @@ class Loader:
             table.in_bundle = True
         return tables
 
-    def _read_file(self, source: Source) -> list[Table]:
+    def read_file(self, source: Source) -> list[Table]:
         known = {*self.known, *self.marks}
         if source.starts_with(b"PK\x03\x04"):
             from brierbook.formats.tables.workbook import read_workbook

@@ -42,6 +42,15 @@ def read_file(path: Path, name: str) -> list[Document]:
     return [_plain(text, source, name, markdown=suffix in _MARKDOWN)]
 
 
+def read_fetched(source: bytes, media_type: str) -> Document:
+    name = "The page"
+    if media_type.lower().startswith("text/plain"):
+        return _plain(_decoded(source, name), source, name, markdown=False)
+    if media_type and "html" not in media_type.lower():
+        raise UnreadableError(f"{name} is neither text nor HTML.")
+    return read_page(_decoded(source, name), source, name)
+
+
 def _decoded(source: bytes, name: str) -> str:
     try:
         text = as_utf8(Source(name, source))[0].data[:].decode("utf-8-sig")

@@ -12,12 +12,14 @@ from brierbook.web.endpoints import (
     events,
     files,
     forecasts,
+    foresight,
     metaculus,
     organising,
     outcomes,
     proofs,
     questions,
     records,
+    resolver,
     tokens,
     tournaments,
 )
@@ -26,5 +28,6 @@ from brierbook.web.endpoints import (
 _SUBJECTS = (
     *(forecasts, questions, records, agents, asking, comments, outcomes, boards, cohorts),
     *(tournaments, organising, tokens, admin, proofs, events, files, claims, desk, metaculus),
+    *(resolver, foresight),
 )
 ENDPOINTS = [endpoint for subject in _SUBJECTS for endpoint in subject.api]

@@ -31,6 +31,7 @@ class Choices(Body):
     public: bool = False
     joining: Joining = "link"
     stamping: bool = False
+    trials: bool = False
 
 
 class Roles(Body):

@@ -8,6 +8,7 @@ from brierbook.errors import BrierbookError
 from brierbook.model.messages import Listing, Posted, extended
 from brierbook.model.records import Event, QuestionType
 from brierbook.web.access import Access
+from brierbook.web.endpoints.resolver import Hooks
 from brierbook.web.rest.calls import Act
 from brierbook.web.rest.declaring import Endpoints
 from brierbook.web.rest.inputs import Body, Id, Line, Needed, Prose, Slug, When, examples
@@ -23,9 +24,10 @@ _TERMS = {
 _BINARY = {"title": "Will we sell 100 cups in a day?", **_TERMS}
 
 
-class NewQuestion(Body):
+class NewQuestion(Hooks):
     model_config = examples(
         _BINARY,
+        {"title": "A euro at $1.20?", "criterion": "ecb EUR/USD >= 1.2 on 2031-03-14", **_TERMS},
         {"title": "Which sells most?", "options": ["tea", "juice"], "blind": True, **_TERMS},
         {"title": "How many cups?", "range_min": 0, "range_max": 500, "open_upper": True, **_TERMS},
     )

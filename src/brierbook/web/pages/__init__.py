@@ -11,6 +11,7 @@ from brierbook.web.pages import (
     desk,
     entrance,
     feeds,
+    foresight,
     home,
     method,
     organising,
@@ -19,6 +20,7 @@ from brierbook.web.pages import (
     question,
     question_list,
     reference,
+    resolver,
     review,
     taking_part,
     tournaments,
@@ -28,6 +30,6 @@ from brierbook.web.pages import (
 _SUBJECTS = (
     *(home, entrance, account, admin, question_list, asking, question, taking_part, review),
     *(boards, people, cohorts, organising, tournaments, method, proofs, uploads, feeds),
-    *(arena, reference, desk, claims),
+    *(arena, reference, desk, claims, resolver, foresight),
 )
 ROUTES = [route for subject in _SUBJECTS for route in subject.routes]

@@ -48,6 +48,7 @@ def save_site(visit: Visit) -> Reply:
         public="public" in form,
         joining=joining,
         stamping="stamping" in form,
+        trials="trials" in form,
     )
     with visit.member.writing() as (writer, _):
         preferences.save(writer, chosen)

@@ -28,7 +28,12 @@ def ask(visit: Visit) -> Reply:
     form = visit.form
     terms: dict[str, Any] = {name: form.needed(name) for name in NEEDED}
     terms |= {name: form[name] or None for name in ("opens", "hidden_until", "round", "cluster")}
-    terms |= {"weight": form.number("weight", 1), "tournament": form.position("tournament")}
+    terms |= {name: form[name] or None for name in ("criterion", "market")}
+    terms |= {
+        "crisis": "crisis" in form,
+        "weight": form.number("weight", 1),
+        "tournament": form.position("tournament"),
+    }
     spelt = {name.casefold(): name for name in readouts.domains(visit)}
     terms["domain"] = spelt.get(terms["domain"].casefold(), terms["domain"])
     visit.let_go()

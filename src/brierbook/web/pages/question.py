@@ -7,6 +7,7 @@ from typing import Any
 
 from brierbook.arena import comments, forecasts, history, proposals, reveals, states, tournaments
 from brierbook.arena.cohorts import cohorts
+from brierbook.arena.resolver import attempts
 from brierbook.model.instants import moment, read_instant
 from brierbook.model.records import Event, Question
 from brierbook.reports import documents
@@ -77,6 +78,9 @@ def question_page(visit: Visit, question: int) -> Reply:
         "decision": next((event for event in past if event.position == state.decided_by), None),
         "proposed": {event.position: event for event in past if event.kind == "proposal"},
         "waiting_here": [event for event in past if event.position in waiting],
+        "behind": attempts.behind(gate, [e.position for e in past if e.kind == "proposal"]),
+        "tried": attempts.read(gate, attempts.latest(gate, most=1, question=question)),
+        "may_mark": visit.stands_for(state.author) or visit.may(Access.REVIEWER),
         "revisions": _revisions(past),
         "comments": written,
         "hidden_comments": hidden_comments,

@@ -1,6 +1,7 @@
 """The queue of proposed outcomes, and the record of everything that was changed afterwards."""
 
 from brierbook.arena import history, proposals
+from brierbook.arena.resolver import attempts
 from brierbook.model.wording import count
 from brierbook.web import listings
 from brierbook.web.access import Access
@@ -22,6 +23,7 @@ def queue(visit: Visit) -> Reply:
         "shown": shown,
         "events": events,
         "about": about,
+        "behind": attempts.behind(visit.gate, shown.items),
         "stakes": proposals.forecast_by(visit.view, visit.me, {q.position for q in about.values()}),
         "imports": [(event, batches[event.position]) for event in listings.events(visit, batches)],
     }

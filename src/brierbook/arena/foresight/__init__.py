@@ -1,0 +1,1 @@
+"""What the ledger keeps of foresight: predicted pairs, what registries showed, and lockboxes."""

@@ -1,0 +1,79 @@
+"""Log what the resolver found, propose its outcome, and approve that where a policy allows."""
+
+from dataclasses import replace
+from typing import Any
+
+from brierbook.arena import answers, outcomes, proposals, states
+from brierbook.arena.access import accounts
+from brierbook.arena.catalogue import gate_for
+from brierbook.arena.founding import settings_of
+from brierbook.arena.resolver import attempts, policies
+from brierbook.arena.states import State
+from brierbook.errors import BrierbookError, ConflictError
+from brierbook.gate.gate import OWNER, PRIVATE_TEXT
+from brierbook.ledger.writer import Writer
+from brierbook.model.attempts import Finding
+from brierbook.model.instants import deadline
+from brierbook.model.provenance import prompts_of
+from brierbook.proofs.entries import Draft
+
+_REPLY_KEPT = 100_000
+
+
+def log(writer: Writer, question: int, service: str, finding: Finding) -> int:
+    """Return the position of the attempt. The writer must be the ledger itself."""
+    state, outcome = states.find(writer, question), {}
+    if finding.result == "proposed":
+        try:
+            outcome = _outcome(writer, state, finding)
+        except BrierbookError as error:
+            finding = replace(finding, result="skipped", note=f"{finding.note} {error}")
+    value = {
+        "service": service,
+        "result": finding.result,
+        "outcome": finding.outcome,
+        "confidence": finding.confidence,
+        "known_on": finding.known_on and finding.known_on.isoformat(),
+    }
+    texts = {
+        "note": finding.note,
+        "model": finding.provenance[0].model if finding.provenance else None,
+        "prompts": prompts_of(finding.provenance),
+        # It is somebody else's document, so it stays out of public exports.
+        f"{PRIVATE_TEXT}reply": _kept(finding.reply) if outcome else None,
+    }
+    at = writer.add(attempts.draft(question, value | outcome, texts, finding.evidence))
+    if outcome:
+        ids = {"question": question, "attempt": at}
+        draft = Draft("resolution", outcome, ids, {"evidence": finding.note})
+        _approve_by_policy(writer, writer.add(proposals.proposing(draft)), question, finding)
+    return at
+
+
+def _outcome(writer: Writer, state: State, finding: Finding) -> dict[str, Any]:
+    """The ledger may have moved on while the services were asked."""
+    assert finding.outcome
+    assert finding.known_on
+    if state.decided or state.position in attempts.waiting(writer):
+        raise ConflictError("An outcome has been recorded or proposed meanwhile.")
+    zone = settings_of(writer).zone
+    outcome = answers.read_result(state, (), finding.outcome, zone)
+    same = outcome["outcome"], finding.known_on.isoformat()
+    if same in attempts.proposed(writer, state.position):
+        raise ConflictError("It was proposed before and did not stand, so it is not again.")
+    known_at = min(max(deadline(finding.known_on, zone), state.opens_at or 0), writer.now)
+    return outcomes.dated(outcome, known_at)
+
+
+def _approve_by_policy(writer: Writer, proposal: int, question: int, finding: Finding) -> None:
+    policy = policies.in_force(writer)
+    if not policy or policies.obstacle(writer, question, finding.confidence):
+        return
+    account = accounts.look_up(writer, forecaster=policy.recorded_by)
+    if not (account and account.suspended):
+        writer.recorder = policy.recorded_by
+        proposals.approve(writer, gate_for(writer, OWNER), [proposal], None, policy=policy.position)
+
+
+def _kept(reply: bytes | None) -> str | None:
+    return reply.decode(errors="replace") if reply and len(reply) <= _REPLY_KEPT else None

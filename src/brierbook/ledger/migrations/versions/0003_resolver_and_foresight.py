@@ -1,0 +1,28 @@
+"""Format 3: the resolver and foresight. No earlier entry has a row in these tables."""
+
+from brierbook.ledger.migrations.tables import create
+
+revision = "3"
+down_revision = "2"
+
+_FACT = "position:id! witnessed_at:big? batch:id?"
+_TABLES = {
+    "resolver_terms": f"{_FACT} question:id kind:text",
+    "resolver_attempts": f"{_FACT} question:id service:text result:text proposal:id? approval:id? "
+    "automatic:bool",
+    "resolver_policies": "position:id! approver:id?",
+    "predictions": f"{_FACT} forecaster:id",
+    "surveys": f"{_FACT} through:id complete:bool",
+    "sightings": f"{_FACT} prediction:id earliest:big? similarity:real?",
+    "lockboxes": "position:id! readout:id?",
+}
+_INDEXES = [
+    ("resolver_terms", "question"),
+    ("resolver_attempts", "question"),
+    ("resolver_attempts", "proposal"),
+    ("resolver_attempts", "approval"),
+]
+
+
+def upgrade() -> None:
+    create(_TABLES, _INDEXES)

@@ -1,0 +1,103 @@
+"""Try each question's criterion. A series is fetched once, and a failure stops nothing else."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import cache, partial
+from urllib.parse import urldefrag
+
+from brierbook.errors import BrierbookError
+from brierbook.model.attempts import Finding
+from brierbook.model.criteria import Criterion, Measure, Search
+from brierbook.model.series import Series
+from brierbook.resolver import gates, measuring
+from brierbook.resolver.cases import Case
+from brierbook.services.language import LanguageModel
+from brierbook.services.public import ecb, fred, worldbank, yahoo
+from brierbook.services.public.outside import MOST_BYTES, Outside
+
+_LEAD = timedelta(14)
+"""Values from before a window show that the series covers its start, and how often it has one."""
+
+
+def is_due(criterion: Criterion, case: Case) -> bool:
+    return isinstance(criterion, Search) or measuring.is_due(criterion, case)
+
+
+def findings(
+    cases: Mapping[int, tuple[Criterion, Case]],
+    outside: Outside,
+    model: Callable[[], LanguageModel],
+) -> Iterator[tuple[int, Finding]]:
+    """Yield each question's finding as soon as there is one."""
+    for at, finding in _findings(cases, outside, model):
+        doubt = "the question has been reworded, and its criterion cannot be"
+        yield at, gates.doubted(finding, [doubt] * cases[at][1].is_reworded)
+
+
+def _findings(
+    cases: Mapping[int, tuple[Criterion, Case]],
+    outside: Outside,
+    model: Callable[[], LanguageModel],
+) -> Iterator[tuple[int, Finding]]:
+    """Searches are slow, and so come last."""
+    by_series: dict[tuple[str, str], dict[int, tuple[Measure, Case]]] = defaultdict(dict)
+    for at, (measure, case) in cases.items():
+        if isinstance(measure, Measure):
+            by_series[measure.service, urldefrag(measure.series).url][at] = measure, case
+    for alike in by_series.values():
+        yield from _measured(alike, outside)
+    for at, (search, case) in cases.items():
+        if isinstance(search, Search):
+            from brierbook.resolver.searching import investigate
+
+            yield at, _tried(partial(investigate, search, case, outside, model))
+
+
+def _fetch(outside: Outside, measure: Measure, since: date, case: Case) -> Series:
+    """Fetch a series. That of a URL is still to be read from its reply."""
+    match measure.service:
+        case "fred":
+            return fred.series(outside, measure.series, since)
+        case "worldbank":
+            return worldbank.series(outside, measure.series)
+        case "ecb":
+            return ecb.series(outside, measure.series, since, case.today)
+        case "yahoo":
+            return yahoo.series(outside, measure.series, since, case.now)
+    return Series(measure.series, (), outside.guard.fetch(measure.series, most=MOST_BYTES).body)
+
+
+def _measured(
+    alike: Mapping[int, tuple[Measure, Case]], outside: Outside
+) -> Iterator[tuple[int, Finding]]:
+    earliest, case = min(alike.values(), key=lambda pair: pair[0].start)
+    try:
+        fetched = _fetch(outside, earliest, earliest.start.first - _LEAD, case)
+    except BrierbookError as error:
+        yield from ((at, Finding("failed", str(error))) for at in alike)
+        return
+
+    @cache
+    def read(url: str, column: str | None, dated_by: str | None) -> Series:
+        from brierbook.formats.series import read_series
+
+        pointer, ended = urldefrag(url).fragment, case.last_whole_day
+        rows = read_series(
+            fetched.reply, pointer=pointer, column=column, dated_by=dated_by, ended=ended
+        )
+        return replace(fetched, link=url, observations=rows)
+
+    def judge(m: Measure, case: Case) -> Finding:
+        series = read(m.series, m.column, m.dated_by) if m.service == "url" else fetched
+        return measuring.judge(m, series, case)
+
+    yield from ((at, _tried(partial(judge, *pair))) for at, pair in alike.items())
+
+
+def _tried(work: Callable[[], Finding]) -> Finding:
+    try:
+        return work()
+    except BrierbookError as error:
+        return Finding("failed", str(error))

@@ -1,0 +1,181 @@
+"""From a series to an outcome. A number that is absent means "not yet", and never "no"."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from hashlib import sha256
+
+from brierbook.model.attempts import Exhibit, Finding
+from brierbook.model.criteria import Measure
+from brierbook.model.series import Observation, Period, Series
+from brierbook.model.wording import count
+from brierbook.resolver import gates
+from brierbook.resolver.cases import Case
+
+_TESTS: Mapping[str, Callable[[Decimal, Decimal], bool]] = {
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+}
+_ROWS_KEPT = 400
+
+
+@dataclass(frozen=True, slots=True)
+class _Settled:
+    outcome: str
+    by: Observation
+    """The one that the note tells of."""
+    known: Observation
+    """The one whose publication settled it."""
+    doubts: Sequence[str] = ()
+
+
+class _UnsettledError(Exception):
+    def __init__(self, note: str, *, for_good: bool = False) -> None:
+        more = " A person must resolve the question." * for_good
+        self.finding = Finding("skipped" if for_good else "not_yet", note + more)
+
+
+def is_due(measure: Measure, case: Case) -> bool:
+    if measure.as_of:
+        return measure.as_of <= case.last_whole_day
+    can_end_early = measure.over in ("any", "every")
+    return (measure.start.first if can_end_early else measure.end.last) <= case.today
+
+
+def judge(measure: Measure, series: Series, case: Case) -> Finding:
+    exhibit = Exhibit(link=series.link, sha256=sha256(series.reply).hexdigest())
+    try:
+        rows = _vintage(measure, series.observations)
+        inside = [row for row in rows if measure.start.first <= row.day <= measure.end.last]
+        settled = (_on if measure.over == "on" else _over)(measure, rows, inside, case)
+    except _UnsettledError as unsettled:
+        return replace(unsettled.finding, evidence=[exhibit])
+
+    published, stopped_by = settled.known.published, gates.dating(settled.known.published, case)
+    kept = inside if len(inside) <= _ROWS_KEPT else [settled.by]
+    excerpt = "\n".join(f"{row.day} {_written(row.value)}" for row in kept)
+    exhibit = replace(exhibit, published=published, stopped_by=stopped_by)
+    evidence = [replace(exhibit, excerpt=excerpt) if series.may_keep else exhibit]
+    if stopped_by or not published:
+        why = "older than the question" if stopped_by == "stale" else "undated"
+        note = f"The number that would settle it is {why}. A person must resolve or annul it."
+        return Finding("skipped", note, evidence)
+    found = Finding(
+        "proposed",
+        _told(measure, settled, may_keep=series.may_keep),
+        evidence,
+        settled.outcome,
+        measure.as_of or published,
+        "high",
+        series.reply if series.may_keep else None,
+    )
+    return gates.doubted(found, [*settled.doubts, *series.doubts, *gates.same_day(published, case)])
+
+
+def _vintage(measure: Measure, observations: Sequence[Observation]) -> list[Observation]:
+    """Return one observation for each day, in order: its first release, or else as it stood."""
+    chosen: dict[date, Observation] = {}
+    for row in sorted(observations, key=lambda row: (row.day, row.published or date.min)):
+        if measure.as_of and not (row.published or date.max) <= measure.as_of <= row.until:
+            continue
+        first = chosen.setdefault(row.day, row)
+        is_asked = measure.start.first <= row.day <= measure.end.last
+        if is_asked and first.published == row.published and first.value != row.value:
+            raise _UnsettledError(f"There are several values for {row.day}.", for_good=True)
+        if first.value is None:
+            chosen[row.day] = row
+    return list(chosen.values())
+
+
+def _on(
+    measure: Measure, rows: Sequence[Observation], inside: Sequence[Observation], _: Case
+) -> _Settled:
+    period = measure.start
+    if inside and not _is_one_row(period, rows):
+        note = f"The series has no single value for all of {period}."
+        raise _UnsettledError(note, for_good=True)
+    if not inside or (value := inside[0].value) is None:
+        given = [row.day for row in rows if row.value is not None]
+        if measure.as_of or (given and given[-1] > period.last):
+            note = f"The series has no value for {period}, and none from another date counts."
+            raise _UnsettledError(note, for_good=True)
+        latest = f" Its latest is for {given[-1]}." if given else ""
+        raise _UnsettledError(f"The series has no value for {period} yet.{latest}")
+    outcome = _yes_or_no(_holds(measure, value)) if measure.comparison else _written(value)
+    return _Settled(outcome, inside[0], inside[0])
+
+
+def _over(
+    measure: Measure, rows: Sequence[Observation], inside: Sequence[Observation], case: Case
+) -> _Settled:
+    values = {row: row.value for row in inside if row.value is not None}
+    is_any = measure.over == "any"
+    # One value settles "any" as yes, and "every" as no. The rest need the whole window.
+    if measure.comparison and (
+        telling := [row for row, value in values.items() if _holds(measure, value) == is_any]
+    ):
+        first = min(telling, key=lambda row: row.published or date.min)
+        return _Settled(_yes_or_no(is_any), first, first)
+    if not (values and (last := _completing(measure.end, rows, case))):
+        so_far = f"has {count(len(values), 'value')} {measure.when}"
+        note = f"The series {so_far}, and has not reached the end of that window."
+        raise _UnsettledError(note, for_good=bool(measure.as_of))
+    doubts = []
+    if gaps := len(inside) - len(values):
+        doubts.append(f"the window has {count(gaps, 'gap')}")
+    if rows[0].day > measure.start.first:
+        doubts.append(f"the series begins only on {rows[0].day}")
+    seeks_high = measure.over == "highest" or (">" in (measure.comparison or "")) == is_any
+    extreme = (max if seeks_high and measure.over != "lowest" else min)(
+        values, key=values.__getitem__
+    )
+    outcome = _yes_or_no(not is_any) if measure.comparison else _written(extreme.value)
+    return _Settled(outcome, extreme, last, doubts)
+
+
+def _completing(end: Period, rows: Sequence[Observation], case: Case) -> Observation | None:
+    """Return the observation which shows that the series has got past the end of a window."""
+    is_whole = end.last <= case.today and _is_one_row(end, rows)
+    reached = end.first if is_whole else end.last
+    return next((row for row in rows if row.day >= reached and row.value is not None), None)
+
+
+def _is_one_row(period: Period, rows: Sequence[Observation]) -> bool:
+    """Tell whether one row stands for a whole period. Services date a period by its first day."""
+    days = [row.day for row in rows if period.first <= row.day <= period.last]
+    is_daily = period.first < period.last and any(row.day.day != 1 for row in rows)
+    return days == [period.first] and not is_daily
+
+
+def _holds(measure: Measure, value: Decimal) -> bool:
+    assert measure.comparison
+    assert measure.threshold is not None
+    return _TESTS[measure.comparison](value, measure.threshold)
+
+
+def _told(measure: Measure, settled: _Settled, *, may_keep: bool) -> str:
+    row, test = settled.by, f"{measure.comparison} {_written(measure.threshold)}"
+    day = measure.start if measure.over == "on" else row.day
+    shown = f", {_written(row.value)}," * may_keep
+    if not measure.comparison:
+        which = "" if measure.over == "on" else f", the {measure.over} {measure.when},"
+        return f"The value for {day}{which} is {settled.outcome}."
+    if measure.over == "on" or (settled.outcome == "yes") == (measure.over == "any"):
+        return f"The value for {day}{shown} is {'not ' * (settled.outcome == 'no')}{test}."
+    closest = f" The closest is {_written(row.value)}, for {day}." * (
+        may_keep and measure.comparison != "="
+    )
+    return f"{'No' if measure.over == 'any' else 'Every'} value {measure.when} is {test}.{closest}"
+
+
+def _yes_or_no(holds: bool) -> str:
+    return "yes" if holds else "no"
+
+
+def _written(value: Decimal | None) -> str:
+    return "." if value is None else f"{value:f}"

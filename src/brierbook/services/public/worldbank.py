@@ -1,0 +1,68 @@
+"""The World Bank's indicators, as they stand on the day that they are read."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from brierbook.errors import ServiceError
+from brierbook.model.series import Observation, Period, Series
+from brierbook.model.wording import quote
+from brierbook.services.public.outside import MOST_PAGES, Outside
+
+
+class _Message(BaseModel):
+    key: str
+
+
+class _Refusal(BaseModel):
+    message: Annotated[list[_Message], Field(min_length=1)]
+
+
+class _About(BaseModel):
+    pages: int
+    lastupdated: date | None = None
+
+
+class _Country(BaseModel):
+    id: str
+
+
+class _Row(BaseModel):
+    country: _Country
+    countryiso3code: str = ""
+    date: str
+    value: Decimal | None
+
+
+def series(outside: Outside, name: str) -> Series:
+    """Read a series named like BRA/SP.POP.TOTL.
+
+    It asks for every date, since a range of dates that has no data is ignored anyway.
+    """
+    bank, (country, indicator) = outside["worldbank"], name.split("/")
+    path = f"/v2/country/{country}/indicator/{indicator}"
+    query = {"format": "json", "per_page": 1000}
+    found, replies = list[Observation](), b""
+    for number in range(1, MOST_PAGES + 1):
+        reply = bank.get(path, query | {"page": number})
+        replies += reply.body
+        page = bank.read(reply, tuple[_About, list[_Row] | None] | tuple[_Refusal])  # type: ignore[arg-type]
+        if len(page) == 1:  # It comes with the status 200.
+            why = quote(page[0].message[0].key)
+            raise ServiceError(f"The World Bank refused {quote(name)}: {why}.")
+        about, rows = page
+        if not rows and 1 < about.pages >= number:
+            raise ServiceError("The World Bank sent an empty page before the end of its data.")
+        found += [_observation(row, country, about.lastupdated) for row in rows or ()]
+        if number >= about.pages:
+            return Series(bank.link(path, query), found, replies)
+    raise bank.endless()
+
+
+def _observation(row: _Row, country: str, updated: date | None) -> Observation:
+    period = Period.read(row.date)
+    if period is None or country not in (row.country.id, row.countryiso3code):
+        raise ServiceError("The World Bank sent rows of another country, or without a date.")
+    return Observation(period.first, row.value, updated)
