@@ -8,7 +8,7 @@ from itertools import product
 from brierbook import Ledger
 from brierbook.web.pages import ROUTES
 from tests.claims_ledgers import fill_claims
-from tests.ledgers import Clock
+from tests.ledgers import Clock, look_outside
 from tests.sites import TERMS, serving
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
@@ -95,6 +95,7 @@ def _addresses(site, route):
         "/boards": ["/boards", "/boards?board=peer", "/boards?board=comments"],
         "/people/{person:int}": [f"/people/{a.id}", f"/people/{site.bot}"],
         "/arena/{person:int}": [f"/arena/{site.bot}"],
+        "/foresight/lockboxes/{lockbox:int}": [f"/foresight/lockboxes/{site.lockbox}"],
         "/compare": ["/compare?a=A&b=B"],
     }
     for part, keys in site.claims.items():
@@ -172,4 +173,5 @@ def _fill(site, clock):
         "/claims/statements/": [each.position for each in editor.statements() if each.codings],
         "{area": ["society"],
     }
+    shown["binary", "found"], site.lockbox = look_outside(site.ledger, clock, _LONG_WORD[:32])
     site.first_link = site.state.entrance.first_link()  # The earlier one has expired by now.

@@ -16,8 +16,11 @@ from hypothesis import settings
 
 from brierbook import Ledger
 from brierbook.cli import main
+from brierbook.services import guard, pace
 from brierbook.services.public.outside import KNOWN
+from tests import stand_ins
 from tests.ledgers import Clock
+from tests.public_services import FRED_KEY, World
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -118,6 +121,24 @@ def new_ledger(place, clock):
 @pytest.fixture
 def ledger(new_ledger):
     return new_ledger()
+
+
+@pytest.fixture
+def world(clock, monkeypatch):
+    """Play the public services. Any name stands for loopback, unless `names` has it.
+
+    Waits take no time, and are listed in `waits`.
+    """
+    with stand_ins.serving(World(clock)) as server:
+        server.names, server.waits = {}, []
+        for name in KNOWN:
+            monkeypatch.setenv(f"BRIERBOOK_{name.upper()}_URL", f"{server.url}/{name}")
+        for name, value in (("FRED_KEY", FRED_KEY), ("ALLOW_NETWORKS", "127.0.0.1")):
+            monkeypatch.setenv(f"BRIERBOOK_{name}", value)
+        monkeypatch.setattr(guard, "look_up", lambda host: server.names.get(host, ["127.0.0.1"]))
+        monkeypatch.setattr(pace, "sleep", server.waits.append)
+        monkeypatch.setattr(pace, "monotonic", lambda: sum(server.waits))
+        yield server
 
 
 @pytest.fixture

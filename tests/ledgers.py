@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -14,7 +15,9 @@ from brierbook.api.offering import Offer
 from brierbook.arena import cohorts, finals, forecasters, roles, tournaments
 from brierbook.arena.access import accounts, passwords
 from brierbook.arena.founding import recording
+from brierbook.arena.resolver import findings
 from brierbook.model.agents import Makeup
+from brierbook.model.attempts import Exhibit, Finding
 from brierbook.rules.loading import default_rulebook
 
 OLD_SHEET = [
@@ -89,6 +92,28 @@ def share(ledger, clock):
     with Member(ledger._store, forecasters.OWNER).writing() as (writer, gate):
         finals.freeze_tournament(writer, gate, tournaments.find(gate, cup))
     return ledger
+
+
+def look_outside(ledger, clock, word="Examplin"):
+    """Go on to the resolver's entries and those of foresight. Return a question and a lockbox."""
+    hooks = {"criterion": f"search {word}", "market": "manifold it", "crisis": True}
+    asked = ledger.ask(f"Is {word} approved?", slug="approved", closes="in 9 days", **hooks)
+    ledger.resolver.auto(on=True)
+    pairs = [(f"{word} {n}", f"Fever {n}", "A hunch") for n in range(4)]
+    ledger.foresight.predict_all(pairs)
+    seen = [{"drug": f"{word} 0", "disease": "Fever 0", "registered_at": "2030-01-01"}]
+    box = ledger.foresight.seal(seen, read_on="tomorrow", title=word, stamp=False)
+    clock.wait(days=2)
+    day = clock.now.date()
+    seen += [{"drug": f"{word} 1", "disease": "Fever 1", "registered_at": str(day)}]
+    ledger.foresight.match(seen)
+    ledger.foresight.read_out(box.position, seen)
+    shown = Exhibit(link=f"https://news.example/{word}", sha256="0" * 64, published=day)
+    evidence = [replace(shown, excerpt=word, says="yes"), replace(shown, stopped_by="stale")]
+    with recording(ledger._store, None) as writer:
+        found = Finding("proposed", "Two sources say so.", evidence, "yes", day, "high")
+        findings.log(writer, asked.position, "search", found)
+    return asked.position, box.position
 
 
 def read_lines(folder):

@@ -93,7 +93,8 @@ def test_a_folder_lists_what_it_could_not_read(file, tmp_path):
     assert [name for name, reason in found.unread if "Save it" in reason] == ["c.pdf", "d.txt"]
 
 
-def test_a_feed_gives_each_entry_on_its_writers_day():
+def test_a_feed_gives_each_entry_on_its_writers_day(monkeypatch):
+    monkeypatch.setenv("BRIERBOOK_ALLOW_NETWORKS", "127.0.0.1")
     with serving(Server()) as server:
         server.faults["/feed"] = Answer(body=RSS.encode())
         whole, stub = gather(f"{server.url}/feed?token=made-up").documents

@@ -8,7 +8,7 @@ from brierbook import Ledger
 from brierbook.ledger.formats import FORMAT
 from tests import stand_ins
 from tests.claims_ledgers import fill_claims
-from tests.ledgers import Clock, fill, share
+from tests.ledgers import Clock, fill, look_outside, share
 
 if __name__ == "__main__":
     folder, clock = Path(__file__).parent / f"format-{FORMAT}", Clock()
@@ -19,6 +19,7 @@ if __name__ == "__main__":
         Ledger.create(folder / "ledger.db", timezone="UTC", clock=clock) as ledger,
     ):
         fill_claims(share(fill(ledger, clock), clock), clock, days=20)
+        look_outside(ledger, clock)
         ledger.stamp(authority=authority.url)
         ledger.export(folder / "export")
         (folder / "receipt.json").write_text(json.dumps(ledger.receipt("ship"), indent=1))

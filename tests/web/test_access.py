@@ -18,13 +18,14 @@ FOR = {
     r"/desk/outcomes.*": ["resolver", "admin"],
     r"/desk/events/\S+/challenge": MEMBERS,
     r"/desk.*": ["coder", "admin"],
-    r"/review.*": ["reviewer", "admin"],
+    r"POST /foresight": ["author", "admin"],
+    r"/review.*|POST /resolver/policy": ["reviewer", "admin"],
     r"/predict|/(questions|tournaments)/(new|upload)|.*/revise": ["author", "admin"],
     r"/tournaments/\S+/(manage|grades|terms|link|add|take-out|members|freeze)": ["author", "admin"],
     r"/sign-out|/account.*|/upload.*|POST /(questions|tournaments)/\S+": MEMBERS,
     r"/arena/.*|POST /arena": MEMBERS,
     r"/|/(questions|tournaments|people|receipts).*": None,
-    r"/(arena|boards|compare|cohorts|corrections|method|claims.*)": None,
+    r"/(arena|boards|compare|cohorts|corrections|method|claims.*|resolver|foresight.*)": None,
     r"/proofs.*|/checkpoint|/export.zip|/feed.atom|/due.ics": None,
 }
 

@@ -8,16 +8,18 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from brierbook.api import demo_claims
+from brierbook.api import demo_claims, demo_foresight
 from brierbook.api.member import Member
 from brierbook.arena import agents, founding, roles, tournaments
 from brierbook.arena.access import accounts, preferences
 from brierbook.arena.catalogue import KINDS
+from brierbook.arena.resolver import findings
 from brierbook.arena.tournaments import Terms
 from brierbook.ledger.locations import Location, database_at
 from brierbook.ledger.store import Store, real_clock
 from brierbook.model.agents import Makeup
-from brierbook.model.records import AccountKind
+from brierbook.model.attempts import Exhibit, Finding
+from brierbook.model.records import AccountKind, Question
 from brierbook.rules.loading import amended, default_rulebook
 
 _DAYS, _QUESTIONS, _SEASON = 420, 60, 24
@@ -26,6 +28,7 @@ _TITLES = {
     "sport": "Will the home side win match {}?",
     "work": "Will release {} ship on time?",
 }
+_GAUGE = "https://gauge.invalid/rain.csv"
 _DRINKS = ("Tea", "Coffee", "Juice")
 _REASONS = (
     "Starting from the base rate, and moving a little for the latest report.",
@@ -92,6 +95,10 @@ class _Play:
         desk = (self._cast[_STYLES[place]].claims for place in (1, 2, 3))
         for when, step in demo_claims.steps(self._start, *desk):
             self._at(when, step)
+        lab = self._editor.foresight, self._checker.foresight
+        for when, step in demo_foresight.steps(self._start, *lab):
+            self._at(when, step)
+        self._at(self._end - timedelta(150), partial(self._checker.resolver.auto, on=True))
         for when, step in sorted(self._steps, key=lambda pair: pair[0]):
             self._now = when
             step()
@@ -139,6 +146,9 @@ class _Play:
         life = timedelta(random.choice([6, 25, 45]) if number <= _QUESTIONS - 8 else 60)
         title, terms, outcome = self._question(number, odds)
         terms |= {"slug": slug, "closes": (opens + life).date(), "tournament": tournament}
+        # The resolver is left nothing to fetch, so only a question that will be over has one.
+        if terms["domain"] == "weather" and "type" not in terms and number <= _QUESTIONS - 12:
+            terms["criterion"] = f"url {_GAUGE} > 0 on {terms['closes']}"
         self._at(opens, partial(self._editor.ask, title, **terms))
         for style in _STYLES:
             for share in (random.uniform(0.02, 0.4), random.uniform(0.45, 0.7))[
@@ -194,7 +204,11 @@ class _Play:
             reader.vote(comment, self._random.choice([1, 1, 1, -1]))
 
     def _resolve(self, slug: str, outcome: str, number: int) -> None:
-        proposal = self._editor.resolve(slug, outcome, evidence="The synthetic draw.")
+        if (asked := self._editor.show(slug)).criterion:
+            if not (proposal := self._measure(asked, outcome)):
+                return
+        else:
+            proposal = self._editor.resolve(slug, outcome, evidence="The synthetic draw.").position
         if self._end - self._now < timedelta(12):
             return  # This leaves something in the review queue.
         self._checker.approve(proposal)
@@ -202,6 +216,16 @@ class _Play:
             self._checker.approve(
                 self._cast[_STYLES[3]].dispute(slug, reason="The gauge was broken.")
             )
+
+    def _measure(self, asked: Question, outcome: str) -> int | None:
+        """Log what the resolver would have, and return its proposal if that still waits."""
+        day, rain = asked.closes_on, 4 * (outcome == "yes")
+        shown = [Exhibit(link=_GAUGE, published=day, excerpt=f"{day} {rain}")]
+        note = f"The synthetic value for {day} is {rain}."
+        with founding.recording(self.store, None) as writer:
+            found = Finding("proposed", note, shown, outcome, day, "high")
+            proposal = findings.log(writer, asked.position, "url", found) + 1
+            return proposal if writer.size == proposal else None
 
 
 def _chance(odds: float) -> float:

@@ -4,7 +4,7 @@ import polars as pl
 
 from brierbook.foresight.names import KEY
 from brierbook.formats.foresight import Rows, refuse_unread
-from brierbook.model.foresight import WINDOW, Pair
+from brierbook.model.foresight import WINDOW, PredictedPair
 from brierbook.model.instants import moment
 
 FOUND = ["record", "registered_at", "earliest"]
@@ -47,9 +47,9 @@ def judged(pairs: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     return joined.with_columns(standing=standing.otherwise(pl.lit("open")))
 
 
-def listed(pairs: pl.DataFrame) -> list[Pair]:
+def listed(pairs: pl.DataFrame) -> list[PredictedPair]:
     return [
-        Pair(
+        PredictedPair(
             subject=str(row["subject"]),
             object=str(row["object"]),
             standing=row["standing"],

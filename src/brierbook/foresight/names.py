@@ -28,12 +28,13 @@ def keyed(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _keys(column: pl.Series) -> pl.Series:
-    """Do what `normalised` does, to a column. Tidy ASCII needs only lower case."""
+    """Do what `normalised` does, to a column, and give codes, which are quick to join."""
     if is_coded(column):
         cells = distinct(column)
         return Labels(cells.codes, _keys(cells.names)).to_series()
     text = as_text(column)
+    # Tidy ASCII needs only lower case.
     untidy = text.str.contains(r"[^ -~]|^ | $|  ").arg_true()
     own = text.gather(untidy)
     tidied = own.replace_strict({name: normalised(name) for name in own.unique()}, default=None)
-    return text.str.to_lowercase().scatter(untidy, tidied.cast(pl.String))
+    return text.str.to_lowercase().scatter(untidy, tidied.cast(pl.String)).cast(pl.Categorical)

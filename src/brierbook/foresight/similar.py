@@ -18,11 +18,11 @@ def near(
     pairs: pl.DataFrame, records: pl.DataFrame, embed: Callable[[Sequence[str]], Floats]
 ) -> pl.DataFrame:
     """Give each pair that has one its most similar record, and of those the earliest."""
-    found = pairs.select(pl.col("subject", "object").cast(pl.String), *KEY, "^position$")
+    found = pairs.select(pl.col("subject", "object", *KEY).cast(pl.String), "^position$")
     theirs = records.select(
         pl.col("record", "registered_at").cast(pl.String),
         pl.col("subject", "object").cast(pl.String).name.prefix("record_"),
-        pl.col(KEY).name.prefix("record_"),
+        pl.col(KEY).cast(pl.String).name.prefix("record_"),
         "earliest",
     )
     subjects = _alike(found["subject_key"], theirs["record_subject_key"], embed)

@@ -24,7 +24,10 @@ def predictions(view: View, cut: Cut) -> pl.DataFrame:
     table = tables.predictions
     facts = {"position": int, "witnessed_at": int, "forecaster": int}
     frame = keyed(_frame(view, cut, table, facts, ["subject", "object"]))
-    erased, own = pl.any_horizontal(pl.col(KEY).is_null()), pl.format("\n{}", "position")
+    erased, own = (
+        pl.any_horizontal(pl.col(KEY).is_null()),
+        pl.format("\n{}", "position").cast(pl.Categorical),
+    )
     return frame.with_columns(
         *(pl.when(erased).then(own).otherwise(name).alias(name) for name in KEY),
         pl.col("subject", "object").fill_null(ERASED),

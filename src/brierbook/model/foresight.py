@@ -29,7 +29,7 @@ class Foreseen:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Pair:
+class PredictedPair:
     subject: str
     object: str
     standing: Standing
@@ -76,7 +76,7 @@ class ForesightCard:
     unchecked: int
     """Of the unmatched, those that have not yet been looked up in a registry."""
     similar: Sequence[NearMatch]
-    pairs: Sequence[Pair] | None
+    pairs: Sequence[PredictedPair] | None
     """Only with the details."""
     notes: Sequence[Note]
 
@@ -90,7 +90,7 @@ class Survey:
     registry: str
     records: int
     pairs: int
-    found: Sequence[Pair]
+    found: Sequence[PredictedPair]
     """The pairs that have a record for the first time, or an earlier one."""
     similar: Sequence[NearMatch]
     notes: Sequence[Note]

@@ -144,7 +144,7 @@ def what(event: Event, zone: tzinfo) -> str:
     value, texts = event.value, event.texts
     if value is None:
         return f"[{event.withheld}]"
-    outcome = value_in_words(value.get("outcome", ""), zone)
+    outcome = value_in_words(value.get("outcome") or "", zone)
     tellers: dict[str, Callable[[], str]] = {
         "forecast": lambda: _forecast(value, zone) + " (a price)" * ("is_price" in value),
         "backtest": lambda: _forecast(value, zone),

@@ -9,7 +9,7 @@ from brierbook.model.foresight import (
     ForesightCard,
     Lockbox,
     NearMatch,
-    Pair,
+    PredictedPair,
     Sealed,
     Survey,
 )
@@ -165,7 +165,7 @@ def arms(box: Lockbox) -> Grid:
     return Grid(columns)
 
 
-def _pairs(found: Sequence[Pair], title: str) -> Grid:
+def _pairs(found: Sequence[PredictedPair], title: str) -> Grid:
     shown = sorted(found, key=lambda pair: pair.standing)[:BOARD_ROWS]
     columns = [
         Column("Entry", cells(shown, lambda pair: str(pair.position or ""))),
@@ -181,7 +181,7 @@ def _sealed(found: Sequence[Sealed]) -> Grid:
     return Grid(filled(columns), "Pairs", first_of(len(found), BOARD_ROWS))
 
 
-def _named(shown: Sequence[Pair | Sealed]) -> list[Column]:
+def _named(shown: Sequence[PredictedPair | Sealed]) -> list[Column]:
     return [
         Column("Subject", cells(shown, lambda pair: pair.subject), "name"),
         Column("Object", cells(shown, lambda pair: pair.object), "name"),

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -25,7 +24,7 @@ class Embedder:
             raise UsageError("Similar names need an extra: pip install '.[similar]'") from None
         name = os.environ.get("BRIERBOOK_EMBEDDINGS", "").strip() or USUAL
         try:
-            self._tokenizer: Any = Tokenizer.from_file(_file(name, "tokenizer.json"))
+            self._tokenizer = Tokenizer.from_file(_file(name, "tokenizer.json")).compile()
             self._session = InferenceSession(_file(name, "onnx/model.onnx"))
         except Exception as error:  # These libraries have no narrower class in common.
             raise ServiceError(
@@ -40,10 +39,10 @@ class Embedder:
         return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True))
 
     def _summed(self, texts: Sequence[str]) -> Floats:
-        encoded = [self._tokenizer.encode(text) for text in texts]
+        encoded = self._tokenizer.encode_batch(texts, padding=None)
         ids, mask = np.zeros((2, len(texts), _TOKENS), np.int64)
         for row, each in enumerate(encoded):
-            size = min(sum(each.attention_mask), _TOKENS)
+            size = min(len(each.ids), _TOKENS)
             ids[row, :size], mask[row, :size] = each.ids[:size], 1
         ids, mask = (part[:, : mask.sum(axis=1).max()] for part in (ids, mask))
         given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}

@@ -57,6 +57,9 @@ def full(site, five_types):
         "proposal": careful.acts.resolve("proposed", "no").position,
         "token": site.admin.acts.add_token(None).id,
     }
+    site.ledger.foresight.predict_all([("A", "B", None), ("C", "D", None)])
+    seen = [{"subject": "E", "object": "F", "registered_at": "2030-01-01"}]
+    site.ids["lockbox"] = site.ledger.foresight.seal(seen, read_on="tomorrow", stamp=False).position
     site.desk = at_the_desk(site.ledger.claims, site.person("Coder", "coder").acts.claims)
     site.ids |= {name: site.desk[name] for name in ("statement", "event", "challenge")}
     return site
@@ -168,7 +171,9 @@ NEEDS = {
     r"GET .*/proposals": ("read", "reviewer"),
     r"GET .*/grades": ("read", "author"),
     r"GET .*|POST .*/(score|verify)": ("read", None),
-    r".*/approve": ("review", "reviewer"),
+    r".*/(approve|resolver/policy)": ("review", "reviewer"),
+    r".*/foresight/predictions": ("forecast", "author"),
+    r".*/resolver": ("ask", None),
     r".*/reject": ("review", None),
     r".*/(resolve|correct|annul|reopen|dispute)": ("propose", None),
     r".*/comments.*": ("comment", None),

@@ -9,7 +9,7 @@ from brierbook.arena import forecasters
 from brierbook.arena.foresight import predictions
 from brierbook.foresight import lockboxes, matching
 from brierbook.foresight.scorecard import Tally
-from brierbook.model.foresight import Foreseen, ForesightCard, Lockbox, Pair
+from brierbook.model.foresight import Foreseen, ForesightCard, Lockbox, PredictedPair
 from brierbook.model.messages import Listing
 from brierbook.web import readouts
 from brierbook.web.access import Access
@@ -52,7 +52,7 @@ def scorecard(call: Call, whose: Annotated[WhosePairs, Query()]) -> ForesightCar
 
 
 @api.read("/foresight/pairs")
-def pairs(call: Call, wanted: Annotated[WhichPairs, Query()]) -> Listing[Pair]:
+def pairs(call: Call, wanted: Annotated[WhichPairs, Query()]) -> Listing[PredictedPair]:
     """List the pairs that the scorecard counts, the hits first."""
     found = wanted.tally(call).ranked
     page = wanted.of(range(found.height))
