@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -32,11 +33,11 @@ def beside_the_example(command, file, monkeypatch):
 
 def test_commands_run_and_print_what_is_shown(command):
     steps = re.findall(
-        r"^\$ brierbook ([^>\n]*)\n((?:(?!\$ ).*\n)*)", "".join(blocks("console")), re.MULTILINE
+        r"^\$ brierbook (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks("console")), re.MULTILINE
     )
     assert any(shown for _, shown in steps)
     for line, shown in steps:
-        run = command(*shlex.split(line))
+        run = command(*takewhile(">".__ne__, shlex.split(line)))
         assert (run.status, run.out if shown else "") == (0, shown)
 
 

@@ -49,7 +49,7 @@ def test_every_route_in_every_role(site, public):
     entry = site.admin.acts.forecast(question, 0.5).position
     parts = {"question": question, "tournament": tournament, "person": site.admin.id}
     parts |= {"entry": entry, "comment": entry, "secret": "none", "name": "site.css"}
-    parts |= dict.fromkeys(["statement", "event", "speaker", "area"], entry)
+    parts |= dict.fromkeys(["statement", "event", "speaker", "area", "lockbox"], entry)
     served = {(m, r.path) for r in site.app.routes for m in r.methods - {"HEAD"}}
     declared = {(route.method, route.path) for route in (*ROUTES, *ENDPOINTS)}
     assert served == declared | {("POST", "/mcp")}
