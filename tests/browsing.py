@@ -9,6 +9,7 @@ from brierbook import Ledger
 from brierbook.web.pages import ROUTES
 from tests.claims_ledgers import fill_claims
 from tests.ledgers import Clock, look_outside
+from tests.panels import sit_at_length
 from tests.sites import TERMS, serving
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
@@ -96,6 +97,14 @@ def _addresses(site, route):
         "/people/{person:int}": [f"/people/{a.id}", f"/people/{site.bot}"],
         "/arena/{person:int}": [f"/arena/{site.bot}"],
         "/foresight/lockboxes/{lockbox:int}": [f"/foresight/lockboxes/{site.lockbox}"],
+        "/forecasts/{forecast:int}": [
+            f"/forecasts/{at}"
+            for at in (
+                shown["binary", "panel"],
+                site.ledger.show(shown["binary", "open"]).mine.position,
+            )
+        ],
+        "/storylines/{storyline:int}": [f"/storylines/{site.storyline}"],
         "/compare": ["/compare?a=A&b=B"],
     }
     for part, keys in site.claims.items():
@@ -174,4 +183,5 @@ def _fill(site, clock):
         "{area": ["society"],
     }
     shown["binary", "found"], site.lockbox = look_outside(site.ledger, clock, _LONG_WORD[:32])
+    shown["binary", "panel"], site.storyline = sit_at_length(site.ledger, clock)
     site.first_link = site.state.entrance.first_link()  # The earlier one has expired by now.

@@ -53,7 +53,9 @@ class World(Server):
         page = f"<html><head><title>News</title>{meta}{head}</head><body>{paragraphs}</body></html>"
         self.pages[name] = Answer(body=page.encode(), headers=HTML)
         url = self.address(site, name)
-        self.results.append({"url": url, "title": "News", "content": "", "publishedDate": listed})
+        self.results.append(
+            {"url": url, "title": text[:60], "content": text, "publishedDate": listed}
+        )
         return url
 
     def address(self, site, name):

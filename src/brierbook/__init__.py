@@ -10,7 +10,7 @@ from brierbook.errors import BrierbookError
 
 if TYPE_CHECKING:
     from brierbook.api.claims.files import score_claims
-    from brierbook.api.files import cdf, compare, score
+    from brierbook.api.files import cdf, compare, score, weigh
     from brierbook.api.foresight_files import score_foresight
     from brierbook.api.ledger import Ledger
     from brierbook.api.proving import verify
@@ -40,6 +40,7 @@ __all__ = [
     "score_claims",
     "score_foresight",
     "verify",
+    "weigh",
 ]
 
 # Loaded on first use, so that `brierbook --help` does not wait for numpy and polars.
@@ -47,6 +48,7 @@ _HOMES = {
     "cdf": "api.files",
     "compare": "api.files",
     "score": "api.files",
+    "weigh": "api.files",
     "score_claims": "api.claims.files",
     "score_foresight": "api.foresight_files",
     "Client": "client",

@@ -18,14 +18,15 @@ FOR = {
     r"/desk/outcomes.*": ["resolver", "admin"],
     r"/desk/events/\S+/challenge": MEMBERS,
     r"/desk.*": ["coder", "admin"],
-    r"POST /foresight": ["author", "admin"],
+    r"POST /(foresight|panel/.*|storylines.*)": ["author", "admin"],
     r"/review.*|POST /resolver/policy": ["reviewer", "admin"],
     r"/predict|/(questions|tournaments)/(new|upload)|.*/revise": ["author", "admin"],
     r"/tournaments/\S+/(manage|grades|terms|link|add|take-out|members|freeze)": ["author", "admin"],
     r"/sign-out|/account.*|/upload.*|POST /(questions|tournaments)/\S+": MEMBERS,
-    r"/arena/.*|POST /arena": MEMBERS,
-    r"/|/(questions|tournaments|people|receipts).*": None,
-    r"/(arena|boards|compare|cohorts|corrections|method|claims.*|resolver|foresight.*)": None,
+    r"/arena/.*|POST /(arena|forecasts/.*)": MEMBERS,
+    r"/|/(questions|tournaments|people|receipts|forecasts).*": None,
+    r"/(arena|boards|compare|cohorts|corrections|method|claims.*)": None,
+    r"/(resolver|foresight.*|panel|storylines.*)": None,
     r"/proofs.*|/checkpoint|/export.zip|/feed.atom|/due.ics": None,
 }
 
@@ -50,6 +51,7 @@ def test_every_route_in_every_role(site, public):
     parts = {"question": question, "tournament": tournament, "person": site.admin.id}
     parts |= {"entry": entry, "comment": entry, "secret": "none", "name": "site.css"}
     parts |= dict.fromkeys(["statement", "event", "speaker", "area", "lockbox"], entry)
+    parts |= dict.fromkeys(["forecast", "draft", "storyline"], entry)
     served = {(m, r.path) for r in site.app.routes for m in r.methods - {"HEAD"}}
     declared = {(route.method, route.path) for route in (*ROUTES, *ENDPOINTS)}
     assert served == declared | {("POST", "/mcp")}

@@ -7,7 +7,9 @@ from brierbook.api.session import Session
 if TYPE_CHECKING:
     from brierbook.api.claims.desk import Claims
     from brierbook.api.foresight import Foresight
+    from brierbook.api.panel import Panel
     from brierbook.api.resolver import Resolver
+    from brierbook.api.storylines import Storylines
 
 
 class Branches(Session):
@@ -31,3 +33,17 @@ class Branches(Session):
         from brierbook.api.foresight import Foresight
 
         return Foresight(self._store, self._actor, self._chosen_zone)
+
+    @property
+    def panel(self) -> "Panel":
+        """A house forecaster made of language models."""
+        from brierbook.api.panel import Panel
+
+        return Panel(self._store, self._actor, self._chosen_zone)
+
+    @property
+    def storylines(self) -> "Storylines":
+        """Competing interpretations, and links between questions."""
+        from brierbook.api.storylines import Storylines
+
+        return Storylines(self._store, self._actor, self._chosen_zone)

@@ -1,14 +1,14 @@
 """Fill a new ledger with a synthetic year on a site. Nobody and nothing in it is real."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from random import Random
 from typing import Any
 
-from brierbook.api import demo_claims, demo_foresight
+from brierbook.api import demo_claims, demo_foresight, demo_panel
 from brierbook.api.member import Member
 from brierbook.arena import agents, founding, roles, tournaments
 from brierbook.arena.access import accounts, preferences
@@ -19,6 +19,7 @@ from brierbook.ledger.locations import Location, database_at
 from brierbook.ledger.store import Store, real_clock
 from brierbook.model.agents import Makeup
 from brierbook.model.attempts import Exhibit, Finding
+from brierbook.model.panel import Purpose
 from brierbook.model.records import AccountKind, Question
 from brierbook.rules.loading import amended, default_rulebook
 
@@ -99,6 +100,8 @@ class _Play:
         for when, step in demo_foresight.steps(self._start, *lab):
             self._at(when, step)
         self._at(self._end - timedelta(150), partial(self._checker.resolver.auto, on=True))
+        for days, ratios in ((30, (0.5, 1.5, 2)), (20, (0.67, 2, 1)), (8, (1, 2, 0.2))):
+            self._at(self._end - timedelta(days), partial(self._narrate, ratios))
         for when, step in sorted(self._steps, key=lambda pair: pair[0]):
             self._now = when
             step()
@@ -150,6 +153,9 @@ class _Play:
         if terms["domain"] == "weather" and "type" not in terms and number <= _QUESTIONS - 12:
             terms["criterion"] = f"url {_GAUGE} > 0 on {terms['closes']}"
         self._at(opens, partial(self._editor.ask, title, **terms))
+        if "type" not in terms and number > _QUESTIONS - 24:
+            self._at(opens + life * 0.01, partial(self._convene, slug, odds, "forecast"))
+            self._at(opens + life * 0.3, partial(self._convene, slug, odds, "update"))
         for style in _STYLES:
             for share in (random.uniform(0.02, 0.4), random.uniform(0.45, 0.7))[
                 : random.choice([1, 2])
@@ -196,6 +202,17 @@ class _Play:
         member, own = self._cast[style], self._last[style, slug]
         crowd = member.reveal(slug).crowd.values[0] or 0
         member.forecast(slug, round(own + style.follows * (crowd - own), 2))
+
+    def _convene(self, slug: str, odds: float, purpose: Purpose) -> None:
+        demo_panel.sit(self.store, self._editor.show(slug).position, _chance(odds), purpose)
+
+    def _narrate(self, ratios: Sequence[float]) -> None:
+        own = self._editor.storylines
+        if not own.all():
+            told = ["Luck", "A change in the climate", "A faulty gauge"]
+            wet = [q for q in self._editor.questions() if q.domain == "weather"]
+            own.add("Why has it rained so much? (synthetic)", told, questions=wet[-2:])
+        own.weigh(own.all()[0].position, ratios, evidence="A synthetic report.")
 
     def _discuss(self, slug: str, *, blind: bool) -> None:
         writer, *readers = self._random.sample([self._cast[s] for s in _STYLES[:7]], 4)

@@ -1,6 +1,7 @@
 """Score files, and frames or lists that are in memory."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, tzinfo
 from typing import Any, Literal, Unpack, get_args
 
@@ -11,6 +12,7 @@ from brierbook.formats.options import Decimal, ReadOptions
 from brierbook.formats.reader import read_book
 from brierbook.formats.single import read_row
 from brierbook.formats.tables.loading import Data
+from brierbook.model.feedback import Weights
 from brierbook.model.figures import BoardName
 from brierbook.model.instants import read_zone
 from brierbook.model.lookup import check_choice
@@ -55,6 +57,31 @@ def compare(data: Data, *, a: str, b: str, **options: Unpack[Options]) -> Compar
     The input and the other keywords are those of `score`.
     """
     return _job(data, options).comparison(a, b)
+
+
+def weigh(
+    data: Data,
+    *,
+    question: str | None = None,
+    forecaster: str | None = None,
+    **options: Unpack[Options],
+) -> Weights:
+    """Weigh each forecaster in each domain, by the questions resolved in the last 30 days.
+
+    `question` adds its weighted consensus, and `forecaster` their calibration block. The input and
+    the other keywords are those of `score`, whose `as_of` moves the 30 days.
+
+    >>> rows = [{"forecaster": "A", "probability": 0.9}, {"forecaster": "B", "probability": 0.3}]
+    >>> found = weigh([row | {"question": "q", "outcome": "yes"} for row in rows])
+    >>> [(each.forecaster, each.weight) for each in found.weights]
+    [('A', 1.0), ('B', 0.0)]
+    """
+    from brierbook.reports import feedback
+
+    found = feedback.weights_of(job := _job(data, options), forecaster)
+    if question is None:
+        return found
+    return replace(found, consensus=feedback.consensus_in_book(job, question, found.weights))
 
 
 def cdf(

@@ -4,9 +4,9 @@ from datetime import tzinfo
 from typing import Self
 
 from brierbook.api.branches import Branches
+from brierbook.api.feedback import Feedback
 from brierbook.api.moving import Moving
 from brierbook.api.proving import Proving
-from brierbook.api.reading import Reading
 from brierbook.api.recording import Recording
 from brierbook.api.resolving import Resolving
 from brierbook.arena.catalogue import KINDS
@@ -17,7 +17,7 @@ from brierbook.ledger.store import Clock, Store, real_clock
 from brierbook.model.instants import read_zone
 
 
-class Ledger(Recording, Resolving, Reading, Moving, Proving, Branches):
+class Ledger(Recording, Resolving, Feedback, Moving, Proving, Branches):
     """A record of forecasts that cannot be quietly rewritten. It acts as the ledger's owner.
 
     `location` is a path or a postgresql:// URL: by default `BRIERBOOK_LEDGER`, or else the personal

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from brierbook.api.branches import Branches
+from brierbook.api.feedback import Feedback
 from brierbook.api.moving import Moving
 from brierbook.api.offering import Offering
 from brierbook.api.operating import Operating
 from brierbook.api.proving import Proving
-from brierbook.api.reading import Reading
 from brierbook.api.resolving import Resolving
 from brierbook.api.session import QuestionName
 from brierbook.arena import (
@@ -35,7 +35,7 @@ from brierbook.model.records import Event
 from brierbook.model.wording import count
 
 
-class Member(Offering, Operating, Resolving, Reading, Moving, Proving, Branches):
+class Member(Offering, Operating, Resolving, Feedback, Moving, Proving, Branches):
     """The rules that it acts under are those of the command, with another person as the actor."""
 
     def __init__(self, store: Store, person: int | None) -> None:
@@ -85,7 +85,7 @@ class Member(Offering, Operating, Resolving, Reading, Moving, Proving, Branches)
         with self.writing() as (writer, gate):
             finals.freeze_tournament(writer, gate, tournaments.find(gate, tournament))
             # Standings that cannot be scored must stay out of the log, or every export would fail.
-            job = self._job(writer, {}, None, False, finals.of_tournament(tournament))
+            job = self._job(writer, {}, final=finals.of_tournament(tournament))
             job.scores(boards=["tournament"])
 
     def renew_join_link(self, tournament: int) -> str:

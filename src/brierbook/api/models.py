@@ -9,27 +9,21 @@ from brierbook.services.budget import Budget
 if TYPE_CHECKING:
     from brierbook.services.language import LanguageModel
 
-MOST_CALLS, MOST_TOKENS = 1_000, 1_000_000
-
 
 class ModelOptions(TypedDict, total=False):
     model: str | None
     """By default BRIERBOOK_MODEL."""
     model_url: str | None
     """An OpenAI-compatible endpoint: by default BRIERBOOK_MODEL_URL."""
-    max_calls: int
-    max_tokens: int
+    max_calls: int | None
+    max_tokens: int | None
 
 
 class Models:
     """Opens a model when it is first wanted, so that a run which needs none needs no settings."""
 
-    def __init__(self, options: ModelOptions, stack: ExitStack) -> None:
-        self.budget = Budget(
-            calls=options.get("max_calls", MOST_CALLS),
-            tokens=options.get("max_tokens", MOST_TOKENS),
-        )
-        self._options, self._stack = options, stack
+    def __init__(self, options: ModelOptions, budget: Budget, stack: ExitStack) -> None:
+        self._options, self.budget, self._stack = options, budget, stack
         self._opened: dict[str | None, LanguageModel] = {}
 
     def __call__(self, name: str | None = None) -> "LanguageModel":
@@ -44,6 +38,13 @@ class Models:
 
 
 @contextmanager
-def models(options: ModelOptions) -> Iterator[Models]:
+def models(
+    options: ModelOptions, *, calls: int = 1_000, tokens: int = 1_000_000
+) -> Iterator[Models]:
+    """`calls` and `tokens` are the budget where the options give none."""
+    budget = Budget(
+        calls=calls if (given := options.get("max_calls")) is None else given,
+        tokens=tokens if (given := options.get("max_tokens")) is None else given,
+    )
     with ExitStack() as stack:
-        yield Models(options, stack)
+        yield Models(options, budget, stack)

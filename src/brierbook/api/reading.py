@@ -10,7 +10,7 @@ from brierbook.api.session import QuestionName, Session, When
 from brierbook.arena import finals, history, roles, rulebooks
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.cuts import Cut
-from brierbook.arena.scopes import Scope
+from brierbook.arena.scopes import EVERYTHING, Scope
 from brierbook.arena.values import Mark
 from brierbook.arena.wording import checked_name
 from brierbook.errors import NotFoundError, UsageError
@@ -99,7 +99,8 @@ class Reading(Session):
         """
         wanted = arguments.chosen("board", boards, get_args(BoardName))
         with self._store.reading() as view:
-            job = self._job(view, options, position, witnessed, final, by=by, consensus=consensus)
+            scope = scope_of(witnessed=witnessed)
+            job = self._job(view, options, position, scope, final, by=by, consensus=consensus)
             if final is not None and not wanted:
                 wanted = list(finals.find(self._gate(view), Cut.of(view, position), final).boards)
         return job.scores(reference=reference, boards=wanted, details=details)
@@ -115,7 +116,7 @@ class Reading(Session):
     ) -> "Comparison":
         """Compare two forecasters on the questions that both answered."""
         with self._store.reading() as view:
-            job = self._job(view, options, position, witnessed, None)
+            job = self._job(view, options, position, scope_of(witnessed=witnessed))
         return job.comparison(a, b)
 
     def finalise(
@@ -145,16 +146,16 @@ class Reading(Session):
                 chosen = chosen or earlier.options
             finals.finalise(writer, name, chosen)
             # Scoring before the commit keeps a board that cannot be scored out of the log.
-            job = self._job(writer, {}, None, False, name)
+            job = self._job(writer, {}, final=name)
             return job.scores(boards=chosen.get("boards", ()))
 
     def _job(
         self,
         view: View,
         options: CountingOptions,
-        position: int | None,
-        witnessed: bool,
-        final: str | None,
+        position: int | None = None,
+        scope: Scope = EVERYTHING,
+        final: str | None = None,
         **more: Any,
     ) -> "Job":
         from brierbook.reports import ledger_jobs
@@ -169,9 +170,12 @@ class Reading(Session):
         with loading_libraries():
             if final is None:
                 rulebook = load_rulebook(rules) if rules else None
-                scope = Scope(without=Mark.CLAIMED if witnessed else Mark.NONE)
                 return ledger_jobs.job_at(gate, cut, request, scope, rulebook)
             fixed = options.keys() - {"as_of", "timezone", "progress"}
-            if witnessed or any(options.get(name) for name in fixed):
+            if scope != EVERYTHING or any(options.get(name) for name in fixed):
                 raise UsageError("A finalised board keeps the rules and the period that it had.")
             return ledger_jobs.final_job(gate, cut, finals.find(gate, cut, final), request)
+
+
+def scope_of(base: Scope = EVERYTHING, *, witnessed: bool) -> Scope:
+    return replace(base, without=Mark.CLAIMED if witnessed else Mark.NONE)

@@ -26,6 +26,7 @@ from brierbook.arena.access import accounts
 from brierbook.arena.claims import blinds, codings, events, findings, speakers, statements
 from brierbook.arena.claims import rulebooks as claim_rulebooks
 from brierbook.arena.foresight import lockboxes, predictions, surveys
+from brierbook.arena.panel import briefings, links, storylines, suggestions, updates
 from brierbook.arena.resolver import attempts, policies, terms
 from brierbook.gate.gate import Gate, Policy, Viewer
 from brierbook.ledger.erasure import ERASURE
@@ -37,6 +38,7 @@ KINDS = (
     *agents.KINDS,
     *attempts.KINDS,
     *backtests.KINDS,
+    *briefings.KINDS,
     *claim_rulebooks.KINDS,
     *codings.KINDS,
     *cohorts.KINDS,
@@ -47,6 +49,7 @@ KINDS = (
     *forecasters.KINDS,
     *forecasts.KINDS,
     *founding.KINDS,
+    *links.KINDS,
     *lockboxes.KINDS,
     *outcomes.KINDS,
     *policies.KINDS,
@@ -60,9 +63,12 @@ KINDS = (
     *rulebooks.KINDS,
     *speakers.KINDS,
     *statements.KINDS,
+    *storylines.KINDS,
+    *suggestions.KINDS,
     *surveys.KINDS,
     *terms.KINDS,
     *tournaments.KINDS,
+    *updates.KINDS,
 )
 
 
@@ -70,7 +76,7 @@ def _unrevealed(view: View) -> Iterable[int]:
     return view.connection.scalars(states.unrevealed(view))
 
 
-POLICIES = (Policy({"forecast", "comment", "reveal"}, _unrevealed), blinds.POLICY)
+POLICIES = (Policy({"forecast", "comment", "reveal", "step", "update"}, _unrevealed), blinds.POLICY)
 
 
 def gate_for(view: View, viewer: Viewer) -> Gate:

@@ -55,6 +55,16 @@ def cohorts(view: View) -> list[Cohort]:
     return [*_built_in(), *(_read(entry) for entry in own if "name" in entry.texts)]
 
 
+def find(view: View, name: str | None) -> Cohort:
+    """Find one by its key or its name. Without either, it is everyone."""
+    groups = cohorts(view)
+    named = {own.casefold(): each for each in groups for own in (each.name, each.key)}
+    if name and name.casefold() not in named:
+        with about("cohort"):
+            check_choice("cohort", name, [each.key for each in groups])
+    return named[name.casefold()] if name else groups[0]
+
+
 def define(
     writer: Writer,
     name: str,

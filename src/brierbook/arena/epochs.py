@@ -11,6 +11,7 @@ from brierbook.arena.comments import votes
 from brierbook.arena.cuts import retractions
 from brierbook.arena.forecasters import people, renamings
 from brierbook.arena.foresight import tables as foresight
+from brierbook.arena.panel.tables import steps
 from brierbook.arena.roles import appointments
 from brierbook.arena.tournaments import listings, memberships, tournaments
 from brierbook.ledger.erasure import erasures
@@ -67,6 +68,10 @@ def of_foresight(view: View) -> Hashable:
     """The window of 365 days moves on, so the minute counts too."""
     own = (foresight.predictions, foresight.surveys, erasures, retractions, tables.rulebooks)
     return _last(view, *own), view.now // (60 * SECOND)
+
+
+def of_panel(view: View) -> Hashable:
+    return of_scores(view), _last(view, steps)
 
 
 def of_erasures(view: View) -> Hashable:

@@ -94,8 +94,8 @@ def positions_about(gate: Gate, cut: Cut, question: int, but: Collection[str] = 
 
 def course_of(gate: Gate, cut: Cut, question: int) -> list[int]:
     """Return the entries that asked, revised or decided a question, and not what people said."""
-    said = ("forecasts", "withdrawals", "backtests", "comments", "reveals", "resolver_attempts")
-    return positions_about(gate, cut, question, said)
+    said = ("forecasts", "withdrawals", "backtests", "comments", "reveals", "updates")
+    return positions_about(gate, cut, question, (*said, "resolver_attempts"))
 
 
 def amendments(view: View, *, most: int, skip: int = 0, before: int | None = None) -> list[int]:

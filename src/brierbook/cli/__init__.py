@@ -11,6 +11,7 @@ import typer
 from brierbook.cli import (
     agents,
     browsing,
+    feedback,
     keeping,
     printing,
     proving,
@@ -23,6 +24,8 @@ from brierbook.cli import (
 from brierbook.cli.claims import claims
 from brierbook.cli.foresight import foresight
 from brierbook.cli.groups import Panels, filled
+from brierbook.cli.panel import panel
+from brierbook.cli.storylines import storyline
 from brierbook.errors import BrierbookError
 
 BAD_INPUT = 2
@@ -38,11 +41,12 @@ def example() -> None:
 
 
 _PANELS: Panels = {
-    "Score": [scoring.score, scoring.board, scoring.compare, example],
+    "Score": [scoring.score, scoring.board, scoring.compare, feedback.weights, example],
     "Record": [
         recording.predict,
         recording.ask,
         recording.forecast,
+        feedback.update,
         recording.withdraw,
         recording.revise,
         recording.resolve,
@@ -50,7 +54,7 @@ _PANELS: Panels = {
         recording.reopen,
         recording.annul,
     ],
-    "Look": [browsing.list_, browsing.due, browsing.show, browsing.log],
+    "Look": [browsing.list_, browsing.due, browsing.show, feedback.updates, browsing.log],
     "Share": [sharing.serve, sharing.demo, sharing.review, sharing.approve, sharing.reject],
     "Prove": [proving.verify, proving.receipt, proving.checkpoint, proving.key, proving.stamp],
     "Rules": [scoring.rules, scoring.adopt, scoring.finalise],
@@ -75,6 +79,8 @@ app.add_typer(resolver.resolver, name="resolver", rich_help_panel="Record")
 app.add_typer(sharing.user, name="user", rich_help_panel="Share")
 app.command(rich_help_panel="Agents")(agents.mcp)
 app.add_typer(agents.agent, name="agent", rich_help_panel="Agents")
+app.add_typer(panel, name="panel", rich_help_panel="Agents")
+app.add_typer(storyline, name="storyline", rich_help_panel="Record")
 app.add_typer(agents.token, name="token", rich_help_panel="Agents")
 
 

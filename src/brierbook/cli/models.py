@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from brierbook.api.models import MOST_CALLS, MOST_TOKENS, ModelOptions, models
+from brierbook.api.models import ModelOptions, models
 from brierbook.cli import printing
 from brierbook.model.wording import count
 
@@ -28,12 +28,13 @@ class Model:
         Option(metavar="URL", help="An OpenAI-compatible endpoint.", rich_help_panel=_MODEL),
     ] = None
     max_calls: Annotated[
-        int, Option(min=0, metavar="N", help="Stop after this many calls.", rich_help_panel=_MODEL)
-    ] = MOST_CALLS
+        int | None,
+        Option(min=0, metavar="N", help="Stop after this many calls.", rich_help_panel=_MODEL),
+    ] = None
     max_tokens: Annotated[
-        int,
+        int | None,
         Option(min=0, metavar="N", help="Stay within this many tokens.", rich_help_panel=_MODEL),
-    ] = MOST_TOKENS
+    ] = None
 
     def keywords(self) -> ModelOptions:
         return ModelOptions(

@@ -23,6 +23,10 @@ Paths: TypeAlias = Annotated[
         "- is standard input.",
     ),
 ]
+OptionalPaths: TypeAlias = Annotated[
+    list[str] | None,
+    Argument(metavar="[PATH]", help="Tables of forecasts, or none for the ledger."),
+]
 Timezone: TypeAlias = Annotated[
     str | None,
     Option(metavar="ZONE", help="The zone of times that name none: UTC, or the ledger's own."),
@@ -232,6 +236,15 @@ class Showing:
     def keywords(self) -> dict[str, Any]:
         names = ("by", "reference", "consensus", "details")
         return {"boards": self.board} | {name: getattr(self, name) for name in names}
+
+
+def require_one_source(paths: list[str] | None, reading: Input, **of_ledger: object) -> None:
+    """Refuse the flags for a ledger with files, and those for files without any."""
+    for name, given in of_ledger.items():
+        if paths and given is not None and given is not False:
+            raise UsageError(f"--{name} is for the ledger, not for files.")
+    if not paths and any(vars(reading).values()):
+        raise UsageError("Name the file that is to be read.")
 
 
 def position(text: str, listed_by: str) -> int:

@@ -47,19 +47,13 @@ def compare(
     b: Annotated[str, Option("--b", metavar="NAME", help="The other.")],
     reading: flags.Input,
     counting: flags.Counting,
-    paths: Annotated[
-        list[str] | None,
-        Argument(metavar="[PATH]", help="Tables of forecasts, or none for the ledger."),
-    ] = None,
+    paths: flags.OptionalPaths = None,
     position: flags.Position = None,
     witnessed: flags.Witnessed = False,
     output: flags.Format = "table",
 ) -> None:
     """Say which of two forecasters is better, on the questions that both answered."""
-    if paths and (position is not None or witnessed):
-        raise UsageError("--position and --witnessed are for the ledger, not for files.")
-    if not paths and any(vars(reading).values()):
-        raise UsageError("Name the file that is to be read.")
+    flags.require_one_source(paths, reading, position=position, witnessed=witnessed)
     with printing.progress() as stage:
         keywords: dict[str, Any] = {"a": a, "b": b, "progress": stage, **counting.keywords()}
         if paths:

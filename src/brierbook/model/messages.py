@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from brierbook.model.agents import Agent, Credential
+from brierbook.model.feedback import CalibrationBlock
 from brierbook.model.figures import Cell, Crowd, Scorecard
 from brierbook.model.records import Person, Population, Question
 
@@ -145,6 +146,8 @@ class Performance:
     cells: Sequence[Cell]
     """By domain and horizon."""
     versions: Sequence[VersionScore]
+    calibration: CalibrationBlock
+    """Of the last 30 days. Its `text` is written to go into a prompt."""
     notes: Sequence[str]
     rules: str
 

@@ -29,7 +29,7 @@ _CLAIM_KINDS = (
     *("speaker", "coverage", "statement", "annotation", "event", "price"),
     *("coding", "second_coding", "recoding", "finding", "recheck"),
 )
-_REMARKS = ("reasoning", "reason", "evidence", "note", "comment")
+_REMARKS = ("reasoning", "reason", "evidence", "note", "comment", "trigger")
 _TIMING = {
     "witnessed": "Witnessed times are from the ledger's own clock.",
     "claimed": "Claimed times are only what an imported file said.",
@@ -168,6 +168,13 @@ def what(event: Event, zone: tzinfo) -> str:
         **dict.fromkeys(("survey", "readout"), lambda: count(value["records"], "record")),
         "sighting": lambda: texts.get("record", ""),
         "lockbox": lambda: f"{count(len(value['predictions']), 'pair')}, until {value['read_on']}",
+        "briefing": lambda: f"{count(len(value['evidence']), 'piece')} of evidence",
+        "step": lambda: texts.get("failure", value["part"]),
+        "update": lambda: f"{_percent(value['prior'])} to {_percent(value['posterior'])}",
+        **dict.fromkeys(("storyline", "suggestion"), lambda: texts.get("title", "")),
+        "development": lambda: ", ".join(map(_percent, value["weights"])),
+        "tie": lambda: "its storyline",
+        "link": lambda: f"{value['type']}, by {value['shift']}",
         "erasure": lambda: gone([event]),
         "retraction": lambda: f"import {event.target}",
         "listing": lambda: "added to a tournament" if value["in"] else "taken out of a tournament",

@@ -14,7 +14,7 @@ from brierbook.model.figures import BoardName
 from brierbook.model.intake import Note, RowCounts
 from brierbook.model.lookup import find
 from brierbook.model.records import Basis
-from brierbook.model.wording import listing, quote
+from brierbook.model.wording import count, listing, quote
 from brierbook.reports import caveats
 from brierbook.reports.results import Comparison, RulesUsed, Scores
 from brierbook.rules.loading import with_missing
@@ -112,6 +112,14 @@ class Job:
             _sources=self._source.sources,
         )
 
+    @property
+    def intake_notes(self) -> tuple[Note, ...]:
+        """What there is to say of the book as it came."""
+        skipped = self._account().skipped
+        unusable = [row for row in skipped if row.code == "unusable"]
+        text = f"Skipped {count(len(unusable), 'unusable row')}, which `score` lists."
+        return (*self._source.notes, *[Note("skipped", text)] * bool(unusable))
+
     def details(self, *, relative: bool = True) -> pl.DataFrame:
         return details_of(self.scorer, with_relative=relative)
 
@@ -123,6 +131,9 @@ class Job:
 
     def _forecaster(self, name: str) -> int:
         return find("forecaster", name, self.scorer.book.forecasts.forecaster.names)
+
+    def _account(self) -> RowCounts:
+        return self._source.account(existing=self._selection.existing, late=self._selection.late)
 
     def _common(self, *notes: Note) -> dict[str, Any]:
         """Return the fields that every result has."""
@@ -137,7 +148,7 @@ class Job:
             "rules": RulesUsed(scorer.rulebook.name, scorer.rulebook.version, scorer.weigher.rule),
             "as_of": datetime.fromtimestamp(request.now, request.zone) if request.rewind else None,
             "ledger": self._basis,
-            "rows": self._source.account(existing=selection.existing, late=selection.late),
+            "rows": self._account(),
             "notes": tuple(
                 note
                 for note in (*self._source.notes, *about_questions, *notes)

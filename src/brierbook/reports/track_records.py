@@ -10,6 +10,7 @@ from brierbook.arena.scopes import Scope
 from brierbook.arena.values import outcome_in_words
 from brierbook.gate.gate import Gate
 from brierbook.model.agents import Version
+from brierbook.model.feedback import CalibrationBlock
 from brierbook.model.figures import Cell, Scorecard
 from brierbook.model.instants import moment
 from brierbook.model.intake import Note
@@ -20,6 +21,7 @@ from brierbook.reports.ledger_jobs import job_of
 from brierbook.reports.page.close_ups import CloseUp, close_up
 from brierbook.reports.version_records import FLAGS, before_cutoff, version_scores
 from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.feedback.blocks import calibration_block
 from brierbook.scoring.portraits import Portraits
 
 
@@ -35,6 +37,7 @@ class TrackRecord:
     footer: str = ""
     cells: Sequence[Cell] = ()
     versions: Sequence[VersionScore] = ()
+    calibration: CalibrationBlock = CalibrationBlock()  # noqa: RUF009 (it is immutable)
 
 
 def track_record(gate: Gate, request: Request, scope: Scope, person: int) -> TrackRecord:
@@ -59,6 +62,7 @@ def track_record(gate: Gate, request: Request, scope: Scope, person: int) -> Tra
         sentences.rules_line(rulebook, scores.rules.rule, None, scores.ledger),
         portrait.cells if portrait else (),
         by_version,
+        calibration_block(job.scorer, 0),
     )
 
 

@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-from brierbook.resolver.gates import levelled
+from brierbook.formats.texts.words import levelled
 
 _RUN = 5  # Words.
 _SHARED = 0.4

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from brierbook.errors import BadReplyError, ServiceError, UnreadableError
-from brierbook.formats.texts.documents import read_day, read_link
+from brierbook.formats.texts.documents import read_day, storable_link
 from brierbook.formats.texts.files import read_fetched
-from brierbook.formats.typed.criteria import holds_secret
+from brierbook.formats.texts.words import stems
 from brierbook.model.attempts import Finding
 from brierbook.model.criteria import Search
 from brierbook.resolver import gates
@@ -39,7 +39,7 @@ def investigate(
     search: Search, case: Case, outside: Outside, model: Callable[[], LanguageModel]
 ) -> Finding:
     reader = model()  # Without one, a search would be wasted.
-    results = {r.url: r for r in searxng.search(outside, search.words) if _may_store(r.url)}
+    results = {r.url: r for r in searxng.search(outside, search.words) if storable_link(r.url)}
     pages, asked, heard = [], [], 0
     for result in list(results.values())[:MOST_FETCHED]:
         page = read_result(result, outside)
@@ -73,21 +73,14 @@ def read_result(result: searxng.Result, outside: Outside) -> Testimony:
 
 def excerpt(text: str, asked: str, room: int) -> str:
     """Return the paragraphs that have most of the question's words, in their own order."""
-    paragraphs, wanted = text.split("\n\n"), gates.stems(asked)
-    shared = [len(gates.stems(paragraph) & wanted) for paragraph in paragraphs]
+    paragraphs, wanted = text.split("\n\n"), stems(asked)
+    shared = [len(stems(paragraph) & wanted) for paragraph in paragraphs]
     kept: dict[int, str] = {}
     for place in sorted(range(len(paragraphs)), key=lambda place: -shared[place]):
         if len(paragraphs[place]) <= room or not kept:
             kept[place] = paragraphs[place][:room]
             room -= len(kept[place]) + 2
     return "\n\n".join(kept[place] for place in sorted(kept))
-
-
-def _may_store(link: str) -> bool:
-    try:
-        return bool(read_link(link)) and link.isprintable() and not holds_secret(link)
-    except ValueError:
-        return False
 
 
 def _check(page: str, said: Verdict) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
+from brierbook.formats.texts.words import instructs
 from brierbook.model.attempts import Confidence, Exhibit, Finding, GateName
 from brierbook.model.wording import count
 from brierbook.resolver import gates
@@ -40,9 +41,7 @@ def stopped_unheard(page: Testimony, case: Case) -> GateName | None:
     """Apply the gates that need no verdict. A page that they stop is not shown to the model."""
     if not page.text:
         return "unread"
-    return gates.dating(page.published, case) or (
-        "instructs" if gates.instructs(page.text) else None
-    )
+    return gates.dating(page.published, case) or ("instructs" if instructs(page.text) else None)
 
 
 def stopped_by(page: Testimony, case: Case) -> GateName | None:

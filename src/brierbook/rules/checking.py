@@ -11,6 +11,7 @@ from brierbook.errors import RulebookError
 from brierbook.rules.claims.rulebook import ClaimRulebook
 from brierbook.rules.rulebook import Rulebook
 
+_T = TypeVar("_T")
 _Book = TypeVar("_Book", Rulebook, ClaimRulebook)
 
 _MOST_BYTES = 1 << 20
@@ -23,23 +24,29 @@ _PLAIN_TYPES = {
 
 
 def from_file(path: str | PathLike[str], build: Callable[[dict[str, Any]], _Book]) -> _Book:
+    def named(changes: dict[str, Any]) -> _Book:
+        if "version" not in changes:
+            raise RulebookError('it needs a version for results to name, such as version = "1"')
+        return build({"name": Path(path).stem, **changes})
+
+    return from_toml(path, "rulebook", named)
+
+
+def from_toml(path: str | PathLike[str], what: str, build: Callable[[dict[str, Any]], _T]) -> _T:
     if not isinstance(path, str | PathLike):
-        raise RulebookError("A rulebook is given as the path of a TOML file.")
+        raise RulebookError(f"A {what} is given as the path of a TOML file.")
     try:
         with Path(path).open("rb") as file:
             raw = file.read(_MOST_BYTES + 1)
         if len(raw) > _MOST_BYTES:
             raise RulebookError("it is larger than 1 MiB")
-        changes = tomllib.loads(raw.decode("utf-8-sig"))
-        if "version" not in changes:
-            raise RulebookError('it needs a version for results to name, such as version = "1"')
-        return build({"name": Path(path).stem, **changes})
+        return build(tomllib.loads(raw.decode("utf-8-sig")))
     except OSError as error:
-        raise RulebookError(f"Cannot read the rulebook {path}: {error.strerror}.") from error
+        raise RulebookError(f"Cannot read the {what} {path}: {error.strerror}.") from error
     except (ValueError, RecursionError) as error:
-        raise RulebookError(f"The rulebook {path} is not valid TOML: {error}.") from error
+        raise RulebookError(f"The {what} {path} is not valid TOML: {error}.") from error
     except RulebookError as error:
-        raise RulebookError(f"Cannot use the rulebook {path}: {error}.") from None
+        raise RulebookError(f"Cannot use the {what} {path}: {error}.") from None
 
 
 def marked_if_edited(rulebook: _Book, published: _Book) -> _Book:

@@ -30,11 +30,14 @@ class Events:
     def steps(self) -> Ints:
         return np.rint(self.probability * _STEPS).astype(np.int64)
 
+    def bins(self, number: int) -> Ints:
+        return np.minimum(self.steps * number // _STEPS, number - 1)
+
 
 def calibration_bins(events: Events, rulebook: Rulebook) -> list[tuple[CalibrationBin, ...]]:
     """Return each group's bins that hold a forecast: [0, 0.1), … [0.9, 1] by default."""
     bins = rulebook.calibration.bins
-    cell = events.group * bins + np.minimum(events.steps * bins // _STEPS, bins - 1)
+    cell = events.group * bins + events.bins(bins)
     size = events.groups * bins
     counts = np.bincount(cell, minlength=size)
     filled = np.flatnonzero(counts)

@@ -25,16 +25,19 @@ from brierbook.errors import ForbiddenError
 from brierbook.foresight import stored
 from brierbook.foresight.scorecard import Tally
 from brierbook.gate.gate import PUBLIC, Gate, Viewer
+from brierbook.model.feedback import Weights
 from brierbook.model.figures import BoardName, Herding
 from brierbook.model.instants import DAY, SECOND, moment
+from brierbook.model.panel import PanelMetrics
 from brierbook.model.records import Person
-from brierbook.reports import beliefs, leagues, ledger_jobs
+from brierbook.reports import beliefs, feedback, leagues, ledger_jobs
 from brierbook.reports.claims.casebook import Casebook
 from brierbook.reports.grade_books import grade_book
 from brierbook.reports.job import Request
 from brierbook.reports.leaderboards import Placing, placings
 from brierbook.reports.leagues import League, Team
 from brierbook.reports.page.questions import Told, told
+from brierbook.reports.panel import accuracy
 from brierbook.reports.results import Comparison
 from brierbook.reports.track_records import TrackRecord, track_record
 from brierbook.rules.rulebook import Rulebook
@@ -261,6 +264,23 @@ def tournament_herding(visit: Viewing, tournament: int) -> Herding:
 def foresight(visit: Viewing, forecaster: int | None) -> Tally:
     key = ("foresight", forecaster, epochs.of_foresight(visit.view))
     return visit.site.details.get(key, lambda: stored.tally(visit.view, visit.cut, forecaster))
+
+
+def weights(visit: Viewing, cohort: Cohort) -> Weights:
+    gate = _for_everyone(visit)
+
+    def compute() -> Weights:
+        scope = cohort.scope(visit.people)
+        return feedback.weights_of(ledger_jobs.job_at(gate, visit.cut, request_of(visit), scope))
+
+    key = ("weights", cohort.key, gate.viewer, epochs.of_scores(visit.view))
+    return visit.site.boards.get(key, compute)
+
+
+def panel(visit: Viewing) -> PanelMetrics:
+    gate = _for_everyone(visit)
+    key = ("panel", gate.viewer, epochs.of_panel(visit.view))
+    return visit.site.boards.get(key, lambda: accuracy.metrics(gate, request_of(visit)))
 
 
 def domains(visit: Viewing) -> Sequence[str]:

@@ -13,10 +13,12 @@ from markupsafe import Markup, escape
 from brierbook.arena import proposals
 from brierbook.arena.claims.tables import any_kept
 from brierbook.arena.foresight import predictions
+from brierbook.arena.panel import briefings
 from brierbook.model.agents import AGENT_SCOPES, USUAL_SCOPES
 from brierbook.model.wording import count
 from brierbook.reports import entry_sheets, foresight_sheets, numerals, resolver_sheets, standings
 from brierbook.reports.escaping import printable
+from brierbook.reports.panel import sheets as panel_sheets
 from brierbook.reports.templating import environment
 from brierbook.web import phrases
 from brierbook.web.access import Access
@@ -47,6 +49,7 @@ def page(visit: "Visit", shown: Page, flash: str) -> str:
         "waiting": waiting,
         "has_claims": cache(lambda: any_kept(visit.view)),
         "has_foresight": cache(lambda: predictions.any_kept(visit.view)),
+        "has_panel": cache(lambda: briefings.any_kept(visit.view)),
         "when": partial(phrases.when, zone=visit.zone),
         "closing": partial(phrases.closing, zone=visit.zone),
         # The dates that a question is about are in the ledger's zone, as they were typed.
@@ -116,6 +119,7 @@ def _templates() -> jinja2.Environment:
         "count": count,
         "numerals": numerals,
         "foresight_sheets": foresight_sheets,
+        "panel_sheets": panel_sheets,
         "resolver_sheets": resolver_sheets,
         "points": standings.writer("baseline"),
         "percent": numerals.percent,

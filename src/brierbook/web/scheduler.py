@@ -9,14 +9,17 @@ from itertools import chain
 from threading import Event, Thread
 
 from brierbook.api.member import Member
+from brierbook.api.panel import Panel
 from brierbook.archive import milestones
 from brierbook.arena.access import jobs, preferences
+from brierbook.arena.forecasters import OWNER
 from brierbook.arena.foresight import predictions
 from brierbook.arena.resolver import terms
 from brierbook.errors import BrierbookError, ServiceError
 from brierbook.ledger.view import View
 from brierbook.model.foresight import TRIALS
 from brierbook.model.instants import DAY, SECOND
+from brierbook.model.panel import PanelRun
 from brierbook.web.site import Site
 
 _log = logging.getLogger("brierbook")
@@ -65,12 +68,25 @@ def _match(site: Site) -> None:
         raise ServiceError(survey.notes[-1].text)
 
 
+def _panel_turn(hours: int, view: View) -> int | None:
+    return view.now // (hours * DAY // 24) if preferences.read(view).panel else None
+
+
+def _sit(work: Callable[[Panel], PanelRun], site: Site) -> None:
+    if stopped := work(Member(site.store, OWNER).panel).stopped:
+        raise ServiceError(stopped)
+
+
 # Each lane has a thread, so that a slow service cannot hold up a checkpoint.
 LANES = (
     (Job("checkpoint", milestones.turn, _keep_checkpoint), Job("stamp", _stamping_turn, _stamp)),
     (
         Job("resolver", _resolving_turn, lambda site: Member(site.store, None).resolver.run()),
         Job("trials", _matching_turn, _match, retried=False),
+    ),
+    (  # Trying again at once would spend another budget.
+        Job("panel", partial(_panel_turn, 24), partial(_sit, Panel.run), retried=False),
+        Job("panel update", partial(_panel_turn, 6), partial(_sit, Panel.update), retried=False),
     ),
 )
 

@@ -18,6 +18,7 @@ from brierbook.proofs.checkpoints import Checkpoint
 from brierbook.web.endpoints import ENDPOINTS
 from tests.browsing import tab
 from tests.claims_ledgers import add, register
+from tests.panels import sit
 from tests.sites import TERMS, Caller
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -60,6 +61,9 @@ def full(site, five_types):
     site.ledger.foresight.predict_all([("A", "B", None), ("C", "D", None)])
     seen = [{"subject": "E", "object": "F", "registered_at": "2030-01-01"}]
     site.ids["lockbox"] = site.ledger.foresight.seal(seen, read_on="tomorrow", stamp=False).position
+    site.ledger.ask("Panel?", slug="panel", **TERMS)
+    _, site.ids["storyline"], site.ids["draft"] = sit(site.ledger, "panel")
+    site.ids["forecast"] = site.ledger.show("done-0").mine.position
     site.desk = at_the_desk(site.ledger.claims, site.person("Coder", "coder").acts.claims)
     site.ids |= {name: site.desk[name] for name in ("statement", "event", "challenge")}
     return site
@@ -169,16 +173,23 @@ NEEDS = {
     r"GET .*/desk/.*": ("read", "coder"),
     r".*/desk/.*": ("claims", "coder"),
     r"GET .*/proposals": ("read", "reviewer"),
-    r"GET .*/grades": ("read", "author"),
+    r"GET .*/(grades|drafts)": ("read", "author"),
     r"GET .*|POST .*/(score|verify)": ("read", None),
     r".*/(approve|resolver/policy)": ("review", "reviewer"),
     r".*/foresight/predictions": ("forecast", "author"),
+    r".*/(panel/.*|storyline.*|links)": ("ask", "author"),
     r".*/resolver": ("ask", None),
     r".*/reject": ("review", None),
     r".*/(resolve|correct|annul|reopen|dispute)": ("propose", None),
     r".*/comments.*": ("comment", None),
-    r".*/(forecasts?/?|reveal|withdraw|backtest|me/versions|join|memberships)": ("forecast", None),
-    r".*/(questions|question-sets|predictions|revisions|tournaments.*)": ("ask", "author"),
+    r".*/(forecasts?/?|reveal|withdraw|backtest|updates|me/versions|join|memberships)": (
+        "forecast",
+        None,
+    ),
+    r".*/(questions|question-sets|predictions|revisions|tournaments.*)": (
+        "ask",
+        "author",
+    ),
 }
 
 

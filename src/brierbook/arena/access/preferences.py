@@ -26,6 +26,8 @@ class Preferences:
     stamping: bool = False
     trials: bool = False
     """Whether predicted pairs are looked up in ClinicalTrials.gov each day."""
+    panel: bool = False
+    """Whether the panel runs by itself, which costs whatever its model does."""
 
 
 def read(view: View) -> Preferences:

@@ -4,9 +4,10 @@ import re
 from datetime import date
 from decimal import Decimal
 from typing import Any, get_args
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from brierbook.errors import UsageError
+from brierbook.formats.texts.documents import holds_secret
 from brierbook.model.criteria import Criterion, Market, Measure, Search, ServiceName
 from brierbook.model.series import Period
 from brierbook.model.wording import listing, quote
@@ -20,7 +21,6 @@ _SERIES = {
 }
 _NAME = r'"([^"]+)"|([^\s<>=≤≥"]+)'
 _NUMBER = r"[-+−]?(?:[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})(?:e[-+]?[0-9]{1,2})?"
-_SECRET = re.compile(r"(^|[-_.]|api|access|auth)(key|token|secret|password|sig|signature)$|^auth$")
 _MARKET = re.compile(
     r"(?:https://(?:www\.)?)?(?P<service>manifold|polymarket)"
     r"(?:[ :]|\.(?:markets|com)/(?:[^/?#]+/)+)(?P<slug>\w[\w-]{0,200})/?(?:[?#]\S*)?",
@@ -84,12 +84,6 @@ def read_market(text: str) -> Market:
             "Give a market's address on Manifold or Polymarket, or write it like: manifold SLUG"
         )
     return Market(found["service"].lower(), found["slug"])  # type: ignore[arg-type]
-
-
-def holds_secret(url: str) -> bool:
-    """Tell whether a URL seems to carry a password or a key, and so must not be stored."""
-    parts = urlsplit(url)
-    return "@" in parts.netloc or any(_SECRET.search(k.lower()) for k, _ in parse_qsl(parts.query))
 
 
 def _series(words: _Words, service: str) -> dict[str, str]:

@@ -11,6 +11,8 @@ from brierbook.services.public.outside import Outside
 
 class Result(BaseModel):
     url: str
+    title: str | None = None
+    content: str | None = None
     published: Annotated[str | None, Field(alias="publishedDate")] = None
 
 

@@ -10,16 +10,19 @@ from brierbook.web.endpoints import (
     comments,
     desk,
     events,
+    feedback,
     files,
     forecasts,
     foresight,
     metaculus,
     organising,
     outcomes,
+    panel,
     proofs,
     questions,
     records,
     resolver,
+    storylines,
     tokens,
     tournaments,
 )
@@ -28,6 +31,6 @@ from brierbook.web.endpoints import (
 _SUBJECTS = (
     *(forecasts, questions, records, agents, asking, comments, outcomes, boards, cohorts),
     *(tournaments, organising, tokens, admin, proofs, events, files, claims, desk, metaculus),
-    *(resolver, foresight),
+    *(resolver, foresight, feedback, panel, storylines),
 )
 ENDPOINTS = [endpoint for subject in _SUBJECTS for endpoint in subject.api]

@@ -32,6 +32,7 @@ class Choices(Body):
     joining: Joining = "link"
     stamping: bool = False
     trials: bool = False
+    panel: bool = False
 
 
 class Roles(Body):

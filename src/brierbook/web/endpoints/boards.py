@@ -8,7 +8,7 @@ from fastapi import Query
 from pydantic import Field
 
 from brierbook.arena import forecasters, rulebooks
-from brierbook.arena.cohorts import Cohort, cohorts
+from brierbook.arena.cohorts import Cohort, find
 from brierbook.errors import about
 from brierbook.model.figures import HeadToHead, QuestionCounts, Scorecard, Standing
 from brierbook.model.lookup import check_choice
@@ -87,10 +87,7 @@ class Among(Part):
     """Count an outcome before its question's scheduled close, which flatters optimists."""
 
     def cohorts(self, call: Call) -> list[Cohort]:
-        known = {cohort.key: cohort for cohort in cohorts(call.view)}
-        with about("cohort"):
-            check_choice("cohort", self.cohort, known)
-        return [known[self.cohort]] if self.cohort else readouts.populations(call)
+        return [find(call.view, self.cohort)] if self.cohort else readouts.populations(call)
 
     def counts_early(self, call: Call) -> bool:
         return self.early or not call.settings.shared

@@ -62,7 +62,7 @@ def my_forecasts(call: Call, wanted: Annotated[Made, Query()]) -> Listing[Event]
 
 @api.read("/me/performance", Access.MEMBER, agent=True)
 def my_performance(call: Call, part: Annotated[Part, Query()]) -> Performance:
-    """Read your scorecard: overall, by domain and horizon, and by version."""
+    """Read your scorecard: overall, by domain and horizon, and by version, with advice."""
     return performance(call, call.me, part)
 
 
@@ -101,6 +101,7 @@ def performance(call: Call, person: Position, part: Annotated[Part, Query()]) ->
         scorecard=found.card if found.rows else None,
         cells=found.cells,
         versions=found.versions,
+        calibration=found.calibration,
         notes=phrases.notes(found.notes),
         rules=found.footer or f"Rules {found.rulebook.name} {found.rulebook.version}.",
     )

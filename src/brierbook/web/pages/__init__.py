@@ -15,6 +15,7 @@ from brierbook.web.pages import (
     home,
     method,
     organising,
+    panel,
     people,
     proofs,
     question,
@@ -22,6 +23,7 @@ from brierbook.web.pages import (
     reference,
     resolver,
     review,
+    storylines,
     taking_part,
     tournaments,
     uploads,
@@ -30,6 +32,6 @@ from brierbook.web.pages import (
 _SUBJECTS = (
     *(home, entrance, account, admin, question_list, asking, question, taking_part, review),
     *(boards, people, cohorts, organising, tournaments, method, proofs, uploads, feeds),
-    *(arena, reference, desk, claims, resolver, foresight),
+    *(arena, reference, desk, claims, resolver, foresight, panel, storylines),
 )
 ROUTES = [route for subject in _SUBJECTS for route in subject.routes]

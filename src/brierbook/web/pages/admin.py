@@ -49,6 +49,7 @@ def save_site(visit: Visit) -> Reply:
         joining=joining,
         stamping="stamping" in form,
         trials="trials" in form,
+        panel="panel" in form,
     )
     with visit.member.writing() as (writer, _):
         preferences.save(writer, chosen)

@@ -7,6 +7,7 @@ from typing import Any
 
 from brierbook.arena import comments, forecasts, history, proposals, reveals, states, tournaments
 from brierbook.arena.cohorts import cohorts
+from brierbook.arena.panel import briefings, storylines
 from brierbook.arena.resolver import attempts
 from brierbook.model.instants import moment, read_instant
 from brierbook.model.records import Event, Question
@@ -81,6 +82,8 @@ def question_page(visit: Visit, question: int) -> Reply:
         "behind": attempts.behind(gate, [e.position for e in past if e.kind == "proposal"]),
         "tried": attempts.read(gate, attempts.latest(gate, most=1, question=question)),
         "may_mark": visit.stands_for(state.author) or visit.may(Access.REVIEWER),
+        "storyline": storylines.of_questions(view, [question]).get(question),
+        "has_ruling": bool(briefings.rulings(view, [question])),
         "revisions": _revisions(past),
         "comments": written,
         "hidden_comments": hidden_comments,

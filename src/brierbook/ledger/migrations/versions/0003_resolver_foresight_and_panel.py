@@ -1,4 +1,4 @@
-"""Format 3: the resolver and foresight. No earlier entry has a row in these tables."""
+"""Format 3: the resolver, foresight and the panel. No earlier entry has a row in these tables."""
 
 from brierbook.ledger.migrations.tables import create
 
@@ -15,12 +15,24 @@ _TABLES = {
     "surveys": f"{_FACT} through:id complete:bool",
     "sightings": f"{_FACT} prediction:id earliest:big? similarity:real?",
     "lockboxes": "position:id! readout:id?",
+    "briefings": "position:id! purpose:text subject:id?",
+    "steps": "position:id! briefing:id part:text forecaster:id failed:bool",
+    "updates": f"{_FACT} question:id forecaster:id has_shadow:bool",
+    "developments": "position:id! storyline:id",
+    "ties": f"{_FACT} question:id storyline:id?",
+    "links": "position:id! cause:id effect:id",
+    "suggestions": "position:id! vetted_by:id? settled_by:id?",
 }
 _INDEXES = [
     ("resolver_terms", "question"),
     ("resolver_attempts", "question"),
     ("resolver_attempts", "proposal"),
     ("resolver_attempts", "approval"),
+    ("briefings", "subject"),
+    ("steps", "briefing"),
+    ("updates", "question"),
+    ("developments", "storyline"),
+    ("ties", "question"),
 ]
 
 

@@ -1,0 +1,36 @@
+"""What a change in one question does to those that are linked to it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from brierbook.model.panel import QuestionLink
+
+_HOPS = 3
+
+
+class Shift(NamedTuple):
+    effect: int
+    cause: int
+    """The question from which it arrives."""
+    size: float
+
+
+def cascade(links: Sequence[QuestionLink], origin: int, change: float) -> Iterator[Shift]:
+    """Yield change × shift × strength × 0.5^(hop − 1) along each link, for three hops.
+
+    A question that was moved down passes on the opposite of its links' shifts. Each is reached
+    only by its shortest paths, so nothing comes back round a cycle.
+    """
+    reached, front = {origin}, {origin: change}
+    for hop in range(_HOPS):
+        shifts = [
+            Shift(link.effect, link.cause, passed * link.shift * link.strength / 2**hop)
+            for link in links
+            if link.cause in front and link.effect not in reached
+            if (passed := math.copysign(change, front[link.cause]))
+        ]
+        yield from shifts
+        totals = {s.effect: sum(o.size for o in shifts if o.effect == s.effect) for s in shifts}
+        front = {effect: total for effect, total in totals.items() if total}
+        reached |= totals.keys()

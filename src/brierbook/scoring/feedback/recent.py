@@ -1,0 +1,27 @@
+"""The forecasts that feedback rests on: those on questions resolved in the last 30 days."""
+
+import numpy as np
+
+from brierbook.model.book import DAY
+from brierbook.model.columns import Floats
+from brierbook.scoring.history import History
+from brierbook.scoring.scorer import Scorer
+
+WINDOW = 30 * DAY
+
+
+def ages(scorer: Scorer) -> Floats:
+    """Return, for each question, the seconds since it was resolved, or NaN if that is unknown."""
+    questions = scorer.book.questions
+    resolved_at = np.where(np.isnan(questions.known_at), questions.closes_at, questions.known_at)
+    age = scorer.selection.now - resolved_at
+    return np.where(age < 0, np.nan, age)  # It was resolved early, and nobody said when.
+
+
+def recent(scorer: Scorer) -> History:
+    """An outcome without a date counts. What was imputed does not, nor does a market's price."""
+    history = scorer.history
+    is_belief = ~scorer.book.forecasts.is_price[history.rows]
+    is_stated = history.rows < len(scorer.stated.book.forecasts)
+    is_old = ages(scorer)[history.question] >= WINDOW
+    return history[np.flatnonzero(is_belief & is_stated & ~is_old)]
