@@ -71,7 +71,10 @@ def serving(server):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listener:
+    class Listener(ThreadingHTTPServer):
+        request_queue_size = 256  # Beyond the usual 5, a connection waits a second to try again.
+
+    with Listener(("127.0.0.1", 0), Handler) as listener:
         server.url = f"http://127.0.0.1:{listener.server_port}"
         thread = threading.Thread(target=listener.serve_forever, args=[0.01], daemon=True)
         thread.start()

@@ -153,7 +153,7 @@ class _Play:
         if terms["domain"] == "weather" and "type" not in terms and number <= _QUESTIONS - 12:
             terms["criterion"] = f"url {_GAUGE} > 0 on {terms['closes']}"
         self._at(opens, partial(self._editor.ask, title, **terms))
-        if "type" not in terms and number > _QUESTIONS - 24:
+        if "type" not in terms and number > _QUESTIONS - 22 and number % 2:
             self._at(opens + life * 0.01, partial(self._convene, slug, odds, "forecast"))
             self._at(opens + life * 0.3, partial(self._convene, slug, odds, "update"))
         for style in _STYLES:
