@@ -25,7 +25,7 @@ def main(scratch: Path) -> None:
     with playing(), Ledger(scratch / "warm.db") as ledger:  # This loads the libraries.
         ledger.ask("Warm?", closes="in 5 days")
         ledger.panel.run()
-    for questions, limit in ((1, 16), (4, 64), (8, 8), (20, 32)):
+    for questions, limit in ((1, 16), (4, 64), (8, 8), (20, 32), (20, 16)):
         with playing(slowly), Ledger(scratch / f"{questions}.db") as ledger:
             for number in range(questions):
                 ledger.ask(f"Will number {number} happen?", closes="in 5 days")

@@ -1,14 +1,18 @@
 """Commit many writes at once. Each stands or falls by itself, and none is reported early."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from threading import Lock
+from typing import Any, TypeAlias, TypeVar
 
 from brierbook.ledger.store import Store
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import instant
 
+_T = TypeVar("_T")
 Write: TypeAlias = Callable[["Share"], Any]
 
 _SECONDS = 0.05
@@ -66,3 +70,21 @@ class Groups:
             if share.database.is_fault(error):
                 raise
             return error
+
+
+class Queue:
+    """Groups for many threads. Whichever gets the lock commits for all that wait."""
+
+    def __init__(self, store: Store) -> None:
+        self._groups, self._lock = Groups(store), Lock()
+        self._waiting: deque[tuple[Write, Future[Any]]] = deque()
+
+    def run(self, write: Callable[[Share], _T]) -> _T:
+        done: Future[_T] = Future()
+        self._waiting.append((write, done))
+        with self._lock:
+            while not done.done():
+                for result in self._groups.commit([each for each, _ in self._waiting.copy()]):
+                    own = self._waiting.popleft()[1]
+                    (own.set_exception if isinstance(result, Exception) else own.set_result)(result)
+        return done.result()

@@ -73,8 +73,9 @@ class Run:
             if briefing:
                 self.rulings.append(sitting.take_up(updating.update, matter, briefing))
         found = self._finished()
-        with sitting.recording(sitting.roster.arbiter) as writer:
-            return [*found, *cascading.pass_on(writer, due)]
+        return found + sitting.record(
+            sitting.roster.arbiter, lambda writer: list(cascading.pass_on(writer, due))
+        )
 
     def draft(self) -> None:
         if not self.sitting.stopped:

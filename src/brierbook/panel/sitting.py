@@ -1,8 +1,7 @@
 """One run's calls: a limited number at once, and each logged as soon as it is answered."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias, TypeVar
 
@@ -12,6 +11,7 @@ from brierbook.arena.founding import recording
 from brierbook.arena.panel import briefings
 from brierbook.arena.panel.briefings import Briefing
 from brierbook.errors import BadReplyError, BrierbookError, ClosedError, ConflictError
+from brierbook.ledger.groups import Queue, Share
 from brierbook.ledger.store import Store
 from brierbook.ledger.writer import Writer
 from brierbook.model.feedback import Weight
@@ -58,13 +58,13 @@ class Sitting:
         tell: Callable[[], object],
     ) -> None:
         self.store, self.roster, self.agents, self.feedback = store, roster, agents, feedback
-        self._models, self._tell = models, tell
+        self._models, self._tell, self._writes = models, tell, Queue(store)
         self.stopped: str | None = None
         self.failures: list[str] = []
         limit = roster.run.concurrency
         self._calls = ThreadPoolExecutor(limit)
         # Enough matters to keep every call busy, and few enough that a budget leaves most whole.
-        self._matters = ThreadPoolExecutor(2 + limit // 2)
+        self._matters = ThreadPoolExecutor(2 + limit)
 
     def __enter__(self) -> Self:
         return self
@@ -80,14 +80,17 @@ class Sitting:
         """Begin one matter, such as a question, beside the others."""
         return self._matters.submit(work, self, *given)
 
-    @contextmanager
-    def recording(self, seat: Seat) -> Iterator[Writer]:
-        with recording(self.store, self.agents[seat]) as writer:
-            yield writer
+    def record(self, seat: Seat, write: Callable[[Writer], _T]) -> _T:
+        def as_seat(share: Share) -> _T:
+            with recording(share, self.agents[seat]) as writer:
+                return write(writer)
+
+        return self._writes.run(as_seat)
 
     def brief(self, purpose: Purpose, evidence: Sequence[Clipping], **ids: int) -> Briefing:
-        with self.recording(self.roster.arbiter) as writer:
-            return briefings.record(writer, purpose, ids, evidence)
+        return self.record(
+            self.roster.arbiter, lambda writer: briefings.record(writer, purpose, ids, evidence)
+        )
 
     def done(self, briefing: Briefing) -> dict[Seat, Entry]:
         """Return the steps on a briefing that have been answered."""
@@ -137,11 +140,14 @@ class Sitting:
     ) -> bool:
         """Record a step, and what follows from it, in one transaction."""
         part, who = seats.part_of(self.roster, seat), self.agents[seat]
+
+        def write(writer: Writer) -> None:
+            kept = keep(writer)
+            texts = {**kept.texts, **(told or {})}
+            writer.add(briefings.step(briefing, part, who, kept.value, texts, **kept.ids))
+
         try:
-            with self.recording(seat) as writer:
-                kept = keep(writer)
-                texts = {**kept.texts, **(told or {})}
-                writer.add(briefings.step(briefing, part, who, kept.value, texts, **kept.ids))
+            self.record(seat, write)
         except (ClosedError, ConflictError) as error:  # The ledger moved on during the call.
             return self._fail(seat, briefing, error)
         return True

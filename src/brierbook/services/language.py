@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, Generic, Self, TypeVar
 
@@ -75,7 +76,7 @@ class LanguageModel:
         means that this evidence got no usable reply, and any other ServiceError that further
         questions would fare no better.
         """
-        shape = _strict(prompt)
+        shape = {"name": prompt.name, "strict": True, "schema": _strict(prompt.shape)}
         # Some servers constrain a reply without showing the model the schema.
         instructions = (
             f"{prompt.instructions}\n\n{_EVIDENCE} "
@@ -144,11 +145,11 @@ class LanguageModel:
         self._sleep(seconds)
 
 
-def _strict(prompt: Prompt[_Shape]) -> dict[str, Any]:
+@lru_cache(32)
+def _strict(shape: type[BaseModel]) -> Any:
     from openai import pydantic_function_tool  # The public way to its strict form of a schema.
 
-    schema = pydantic_function_tool(prompt.shape)["function"]["parameters"]
-    return {"name": prompt.name, "strict": True, "schema": schema}
+    return pydantic_function_tool(shape)["function"]["parameters"]
 
 
 def _validated(completion: Completion, shape: type[_Shape]) -> _Shape:
