@@ -85,8 +85,25 @@ def test_every_lockbox_is_listed_whatever_is_erased(own, ledger, clock):
     ledger.erase(boxes[0].pairs[0].position)
     assert [box.position for box in own.lockboxes()] == [box.position for box in boxes]
     clock.wait(days=100)
-    with pytest.raises(BrierbookError, match="erased"):
-        own.read_out(boxes[0].position, BEFORE)
+    assert own.lockbox(boxes[0].position).overdue
+    read = own.read_out(boxes[0].position, BEFORE).readout
+    assert (read.prediction_hits, read.control_hits, bool(ledger.verify())) == (0, 2, True)
+
+
+def test_what_is_known_already_is_not_sealed(own):
+    own.match(records(PAIRS[5:6], "2030-01-01"))
+    box = own.seal(BEFORE + records(PAIRS[6:7], "2031-05-01"), **TERMS)
+    assert (box.registered, [note.code for note in box.notes]) == (3, ["ahead"])
+
+
+def test_one_record_is_one_hit_and_a_strange_table_is_refused(own, clock):
+    box = own.seal(BEFORE, **TERMS)
+    clock.wait(days=100)
+    with pytest.raises(BrierbookError, match="none of the subjects"):
+        own.read_out(box.position, records([("A", "B")] * 9, "2031-04-01"))
+    trial = [row | {"record": "T1"} for row in records(arm(box, "predictions")[:6], "2031-04-01")]
+    read = own.read_out(box.position, BEFORE + trial).readout
+    assert (read.prediction_hits, read.repeats, read.prediction_misses) == (1, 5, box.size - 6)
 
 
 def test_sealing_stamps_it_or_says_that_it_could_not(own, tmp_path):

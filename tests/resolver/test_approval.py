@@ -14,6 +14,7 @@ from brierbook.proofs.entries import Draft
 from tests.archive.test_broken_rules import forged
 from tests.ledgers import everything_in
 from tests.sites import on_both
+from tests.stand_ins import Answer
 
 ABOVE = "ecb EUR/USD > 1.15 on 2031-03-07"
 
@@ -69,7 +70,7 @@ def test_a_policy_approves_in_its_reviewers_name(ledger, clock):
 
 
 @pytest.mark.parametrize(
-    "why", ["switched off", "no reviewer now", "a crisis", "reworded", "rival"]
+    "why", ["switched off", "no reviewer now", "a reviewer again", "a crisis", "reworded", "rival"]
 )
 def test_what_ends_automatic_approval(ledger, clock, why):
     reviewer = member(ledger, "Reviewer", "reviewer")
@@ -80,6 +81,10 @@ def test_what_ends_automatic_approval(ledger, clock, why):
         case "no reviewer now":
             with recording(ledger._store) as writer:
                 roles.grant(writer, reviewer.person, [])
+        case "a reviewer again":
+            with recording(ledger._store) as writer:
+                roles.grant(writer, reviewer.person, [])
+                roles.grant(writer, reviewer.person, ["reviewer"])
         case "a crisis":
             reviewer.resolver.set("euro", crisis=True)
         case "reworded":
@@ -89,6 +94,38 @@ def test_what_ends_automatic_approval(ledger, clock, why):
     clock.wait(days=5)
     [attempt] = ledger.resolver.run().attempts
     assert (attempt.result, attempt.automatic, ledger.show("euro").outcome) == ("proposed", 0, None)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_an_authors_own_file_settles_nothing_alone(new_ledger, world, clock, shared):
+    ledger, world.pages["a"] = new_ledger(shared=shared), Answer(body=b"date,value\n2031-03-07,9")
+    criterion = f"url {world.address('data.example', 'a')} > 1 on 2031-03-07"
+    ledger.ask("Mine?", closes="2031-03-06", criterion=criterion)
+    ledger.resolver.auto(on=True)
+    clock.wait(days=6)
+    [attempt] = ledger.resolver.run().attempts
+    assert (attempt.confidence, attempt.automatic) == ("high", not shared)
+
+
+def test_what_was_reopened_is_not_resolved_again_by_itself(new_ledger, world, clock):
+    ledger, world.rates = new_ledger(), {"2031-03-07": {"USD": 1.2}}
+    ledger.ask("Above?", slug="it", closes="2031-03-06", criterion=ABOVE)
+    ledger.resolver.auto(on=True)
+    ledger.resolve("it", "yes")
+    ledger.reopen("it", reason="The rate is in dispute")
+    clock.wait(days=5)
+    assert [(a.result, a.automatic) for a in ledger.resolver.run().attempts] == [("proposed", 0)]
+
+
+def test_a_forecast_from_the_day_of_publication_is_late(ledger, clock):
+    ledger.ask("Open?", slug="open", closes="2031-03-31", criterion=ABOVE)
+    clock.wait(days=4)
+    made = ledger.forecast("open", 0.99)
+    reviewer = member(ledger, "Reviewer", "reviewer")
+    clock.wait(days=1)
+    reviewer.approve(ledger.resolver.run().attempts[-1].proposal)
+    known_at = ledger.show("open").known_at
+    assert (known_at.date(), known_at < made.recorded_at) == (made.recorded_at.date(), True)
 
 
 def test_what_a_reviewer_turned_down_does_not_come_back(ledger, clock):
@@ -131,6 +168,11 @@ def test_a_private_questions_attempts_are_private(ledger, clock):
         ("fred UNRATE > 1 on 2031-02-30", "no date"),
         ("fred UNRATE > 1 on 2031-03 as of 2031-03-02", "cannot have been published"),
         ("ecb EUR/USD > 1 on 2031-03-07 as of 2031-04-01", "Only FRED"),
+        ("ecb EUR/USD > 1 on 2031-03-08", "is a Saturday"),
+        ("ecb EUR/USD > 1 on 2031-03", "Give a day"),
+        ("worldbank BRA/X.Y > 1 on 2031-03-07", "Give a year"),
+        ("fred UNRATE above 4 on 2031-03", "one of >"),
+        ("fred", "needs a series"),
         ("ecb EUR/EUR > 1 on 2031-03-07", "like EUR/USD"),
         ("ecb EUR/USD > 1 any from 2031-04 to 2031-03", "ends before"),
         ("url https://data.example/a?api_key=K > 1 on 2031", "key or a password"),

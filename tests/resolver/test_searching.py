@@ -139,10 +139,11 @@ def test_a_dissenting_source_calls_for_a_reviewer(searched, world):
 
 
 @pytest.mark.parametrize(("closes", "outcome"), [("2031-03-15", "no"), ("2031-04-15", None)])
-def test_no_waits_for_the_close(searched, world, closes, outcome):
+def test_no_waits_for_the_close_and_for_a_reviewer(searched, world, closes, outcome):
     world.publish("one.example", "The harbour bridge did not open, for lack of paint.", DAY)
     world.publish("two.example", "Drivers still can not use the finished harbour bridge.", DAY)
-    assert searched(closes=closes).outcome == outcome
+    attempt = searched(closes=closes)
+    assert (attempt.outcome, attempt.automatic) == (outcome, False)
 
 
 def test_pages_that_give_orders_resolve_nothing(searched, world, ledger):
@@ -185,6 +186,13 @@ def test_a_page_that_cannot_be_read_stops_no_other(searched, world):
     attempt = searched()
     assert [each.stopped_by for each in attempt.evidence] == ["unread", "unread", None, None]
     assert attempt.outcome == "yes"
+
+
+@pytest.mark.usefixtures("first")
+def test_a_note_tells_a_fault_from_an_absence(searched, world, ledger):
+    assert "no usable reply" in searched(lambda _: {}).note
+    world.faults["/web"] = Answer(403)
+    assert ledger.resolver.run().attempts[0].result == "failed"
 
 
 def test_without_a_model_the_note_says_how_to_set_one(tried, world):

@@ -24,6 +24,7 @@ RATES = {
     "2031-03-07": {"USD": 1.2, "JPY": 160.01},
     "2031-03-10": {"USD": 1.15, "JPY": 161.0},
 }
+ONE_DAY = b"date,value\n2031-03-07,7.5\n"
 NUMBER = {"range_min": 0, "range_max": 1000}
 
 
@@ -50,6 +51,58 @@ def test_fred_gives_the_vintage_that_was_named(tried, world, vintage, outcome, k
 def test_a_value_that_fred_lacks_is_not_yet(tried, world, rows):
     world.vintages["UNRATE"] = rows
     assert said(tried("fred UNRATE >= 4.5 on 2031-03")) == ("not_yet", None, None)
+
+
+def released(*months):
+    return [(f"{month}-01", "2031-04-04", "1") for month in months]
+
+
+@pytest.mark.parametrize(
+    ("months", "when", "expected"),
+    [
+        (["2030-10", "2031-01"], "on 2031-Q1", ("proposed", "no", "high")),
+        (["2030-12", "2031-01"], "on 2031-Q1", ("skipped", None, None)),
+        (["2030-10", "2031-01"], "on 2031-01", ("proposed", "no", "medium")),
+        (["2031-01"], "on 2031-Q1", ("proposed", "no", "medium")),
+        (
+            ["2031-01", "2031-02", "2031-03"],
+            "any from 2031-01 to 2031-Q1",
+            ("proposed", "no", "high"),
+        ),
+        (["2030-12", "2031-01"], "any from 2031-01 to 2031-Q1", ("not_yet", None, None)),
+        (
+            ["2030-12", "2031-01", "2031-03"],
+            "any from 2031-01 to 2031-03",
+            ("proposed", "no", "medium"),
+        ),
+    ],
+)
+def test_a_row_stands_only_for_its_own_period(tried, world, months, when, expected):
+    world.vintages["S"] = released(*months)
+    assert said(tried(f"fred S > 2 {when}")) == expected
+
+
+def test_a_window_with_days_missing_calls_for_a_reviewer(tried, world):
+    world.rates = RATES | {"2031-03-28": {"USD": 1.1}}
+    assert "has 1 gap" in tried("ecb EUR/USD > 1.3 any from 2031-03-04 to 2031-03-28").note
+
+
+def test_the_world_banks_date_does_not_show_that_a_value_is_new(tried, world):
+    world.indicators["BRA/X.Y"] = {"2015": 2.5}
+    assert said(tried("worldbank BRA/X.Y > 2 on 2015")) == ("proposed", "yes", "medium")
+
+
+def test_half_of_a_character_stops_no_run(tried, world):
+    world.faults["/worldbank"] = Answer(body=b'[{"message":[{"key":"\\ud83d"}]}]')
+    assert tried("worldbank BRA/X.Y > 2 on 2030").result == "failed"
+
+
+def test_missing_pages_do_not_starve_their_host(ledger, tried, world):
+    world.pages["data"], world.faults["/web/gone"] = Answer(body=ONE_DAY), Answer(404)
+    for n in range(3):
+        gone = f"url {world.address('data.example', f'gone{n}')} > 7 on 2031-03-07"
+        ledger.ask(f"{n}?", closes="2031-04-30", criterion=gone)
+    assert tried(f"url {world.address('data.example', 'data')} > 7 on 2031-03-07").outcome == "yes"
 
 
 def test_a_release_from_before_the_question_does_not_count(tried, world):
@@ -116,7 +169,7 @@ def test_an_aggregate_of_the_world_bank_has_no_iso_code(tried, world):
     [
         ("EUR/USD > 1.2 on 2031-03-07", ("proposed", "no", "high")),  # The blend would be 1.21.
         ("EUR/USD >= 1.2 on 2031-03-07", ("proposed", "yes", "high")),
-        ("EUR/USD >= 1.2 on 2031-03-08", ("skipped", None, None)),  # A Saturday.
+        ("EUR/USD >= 1.1 on 2031-03-06", ("skipped", None, None)),  # A holiday.
         ("EUR/USD >= 1.1 on 2031-03-11", ("not_yet", None, None)),
         ("USD/JPY > 133.341 on 2031-03-07", ("proposed", "yes", "high")),  # It rounds to 133.34.
         ("EUR/USD > 1.19 any from 2031-03-04 to 2031-12", ("proposed", "yes", "high")),
@@ -125,7 +178,6 @@ def test_an_aggregate_of_the_world_bank_has_no_iso_code(tried, world):
         ("EUR/USD > 1.16 every from 2031-03-04 to 2031-12", ("proposed", "no", "high")),
         ("EUR/USD > 1.12 every from 2031-03-04 to 2031-03-10", ("proposed", "yes", "high")),
         ("EUR/USD > 1 on 2031-03-03", ("proposed", "yes", "medium")),  # The question's own day.
-        ("EUR/USD > 1 on 2031-03", ("skipped", None, None)),
         ("EUR/RUB > 1 on 2031-03-07", ("failed", None, None)),
     ],
 )
@@ -172,10 +224,12 @@ def test_yahoo_is_off_until_it_is_asked_for(tried, world):
 @pytest.mark.parametrize(
     ("body", "words", "expected"),
     [
-        (b"date,value\n2031-03-07,7.5\n", "", "yes"),
+        (ONE_DAY, "", "yes"),
         (b"day;low;high\n2031-03-07;1;9\n", " column low", "no"),
         (b'[{"seen":"2031-03-07","value":8}]', " dated by seen", "yes"),
         (b'{"a":{"rows":[{"date":"2031-03-07","value":"8"}]},"b":[1]}', "#/a/rows", "yes"),
+        (b'{"daily":{"time":["2031-03-07"],"mm":[7.000000000000000001]}}', "#/daily", "yes"),
+        (b"date,value\n2001-01-05,trace\n2031-03-07,9\n", "", "yes"),
         (b"date,value\n2031-03-06,9\n", "", "not_yet"),
         (b"date,value\n2031-03-07,\n", "", "not_yet"),
         (b"date,value\n2031-03-06,9\n2031-03-08,9\n", "", "skipped"),

@@ -88,7 +88,7 @@ class Foresight(Branch):
             pairs=pairs.height,
             found=matching.listed(news),
             similar=similar.listed(pl.DataFrame(near)) if near else [],
-            notes=registry.notes,
+            notes=registry.notes_for(pairs),
             complete=not registry.failures,
             **registry.facts,
         )
@@ -125,16 +125,17 @@ class Foresight(Branch):
         with self._store.reading() as view:
             roles.require_of(view, self._actor, "author")
             terms, texts = self._date(view, read_on), {"title": checked_text("title", title, 200)}
-            predicted, now = stored.predictions(view, Cut.of(view)), view.now
-            pairs = stored.pairs(predicted, now, _whose(view, forecaster)).filter(stored.IS_NAMED)
-            seed = view.checkpoint.root.hex()
+            predicted, whose = stored.predictions(view, Cut.of(view)), _whose(view, forecaster)
+            pairs = stored.pairs(predicted, view.now, whose).filter(stored.IS_NAMED)
+            seen = stored.exact(stored.sightings(view, Cut.of(view), predicted))
+            seed, basis = view.checkpoint.root.hex(), {"seeded_at": view.size, "forecaster": whose}
         registry = self._registry(records, pairs, options)
-        arms = lockboxes.arms_of(pairs, predicted, registry.whole(), now, seed)
+        arms = lockboxes.arms_of(pairs, predicted, seen, registry.whole(), seed)
+        sealed = pairs.filter(pl.col("position").is_in(arms["predictions"]))
+        facts = registry.facts | basis | {"knew_subjects": registry.knows(sealed)}
         with self._recording() as writer:
-            at = writer.add(
-                Draft("lockbox", boxes.TERMS | terms | registry.facts | arms, {}, texts)
-            )
-        notes = registry.notes + (self._stamp(calendars, authority) if stamp else [])
+            at = writer.add(Draft("lockbox", boxes.TERMS | terms | facts | arms, {}, texts))
+        notes = registry.notes_for(pairs) + (self._stamp(calendars, authority) if stamp else [])
         return replace(self.lockbox(at), notes=notes)
 
     def read_out(
@@ -147,21 +148,25 @@ class Foresight(Branch):
             arms = lockboxes.sealed_pairs(box.value, stored.predictions(view, Cut.of(view)))
         records = TRIALS if records is None else records
         if registries.is_trials(records) != (box.value["registry"] == TRIALS):
-            sealed = (
-                "ClinicalTrials.gov" if box.value["registry"] == TRIALS else "a table of --records"
+            raise UsageError(
+                "It was sealed against ClinicalTrials.gov, so leave out --records."
+                if box.value["registry"] == TRIALS
+                else "It was sealed against a table. Add --records FILE, with it as it is now."
             )
-            raise UsageError(f"It was sealed against {sealed}, and is read out against the same.")
         registry = self._registry(records, arms.filter(stored.IS_NAMED), options)
         if registry.kind != TRIALS and registry.facts["records"] < box.value["records"]:
             raise UsageError(
                 f"The table has {registry.facts['records']:,} records, and had "
                 f"{box.value['records']:,} at the sealing. Give the whole registry as it is now."
             )
+        is_strange = not (registry.knows(arms) or arms["erased"].any())
+        if registry.kind != TRIALS and is_strange and box.value["knew_subjects"]:
+            raise UsageError("The table has none of the subjects that it had at the sealing.")
         draft = lockboxes.readout(box, arms, registry.whole(), registry.facts)
         with self._recording() as writer:
             boxes.require_readable(writer, box)
             writer.add(draft)
-        return replace(self.lockbox(lockbox), notes=registry.notes)
+        return replace(self.lockbox(lockbox), notes=registry.notes_for(arms))
 
     def lockbox(self, position: int) -> Lockbox:
         """Return one lockbox, with the pairs in both of its arms."""
@@ -175,8 +180,8 @@ class Foresight(Branch):
 
     def _registry(self, records: Data, pairs: pl.DataFrame, options: PairOptions) -> Registry:
         with self._store.reading() as view:
-            how = read_options(options, self._zone(view, options.get("timezone")))
-        return registry_of(records, pairs["subject_key"], how, options)
+            how, now = read_options(options, self._zone(view, options.get("timezone"))), view.now
+        return registry_of(records, pairs["subject_key"], how, options).seen_at(now)
 
     def _date(self, view: View, when: When) -> dict[str, str]:
         zone = self._zone(view)

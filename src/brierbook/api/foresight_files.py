@@ -54,7 +54,7 @@ def score_foresight(
     registry = registry_of(records, pairs["subject_key"], how, options)
     judged = matching.judged(pairs, matching.registered(pairs, registry.whole(), until))
     near = similar.listed(near_matches(judged, registry.rows, until)) if similar_names else ()
-    notes = [*said.notes, *registry.notes]
+    notes = [*said.notes, *registry.notes_for(pairs)]
     return Tally(judged, until, default_rulebook().intervals, near, notes=notes).card(
         details=details
     )

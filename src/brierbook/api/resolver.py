@@ -71,7 +71,8 @@ class Resolver(Branch):
             dry_run=dry_run,
             attempts=made,
             prices=priced,
-            not_due=len(cases) - len(due),
+            not_due=len(cases.keys() - waiting) - len(due),
+            waiting=len(cases.keys() & waiting),
             calls=model.budget.calls,
             tokens=model.budget.tokens,
         )

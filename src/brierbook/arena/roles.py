@@ -50,14 +50,16 @@ def require_proxy(view: View, who: int | None) -> None:
 
 def held_since(view: View, who: int, role: Role, start: int) -> bool:
     """Tell whether a person has had a role, without a break, since an entry or since they came."""
-    given = select(appointments.c.position).filter_by(expert=None).order_by("position")
-    grants = view.entries(view.connection.scalars(given).all())
-    own = [each for each in grants if each.ids["forecaster"] == who]
+    own = _grants(view, who, 0)
     unbroken = list(takewhile(lambda each: role in each.value["roles"], reversed(own)))
     if not unbroken:
         return False
     first = unbroken[-1]
     return first.position < start or first.recorded_at == view.entry(who).recorded_at
+
+
+def lost_since(view: View, who: int, role: Role, start: int) -> bool:
+    return not all(allows(each.value["roles"], role) for each in _grants(view, who, start))
 
 
 def stands_for(view: View, actor: int | None, who: int | None) -> bool:
@@ -104,6 +106,12 @@ def verifications(view: View, forecaster: int) -> list[int]:
     return list(
         view.connection.scalars(select(appointments.c.position).filter_by(expert=forecaster))
     )
+
+
+def _grants(view: View, who: int, after: int) -> list[Entry]:
+    given = select(appointments.c.position).where(appointments.c.position > after)
+    grants = view.entries(view.connection.scalars(given.filter_by(expert=None)).all())
+    return [each for each in grants if each.ids["forecaster"] == who]
 
 
 def _may_hold(who: Person, roles: Collection[str]) -> bool:

@@ -141,7 +141,7 @@ def seal(
             progress=stage,
             **reading.keywords(),
         )
-    printing.result(foresight_sheets.lockbox(box), output)
+    printing.result(foresight_sheets.sealed(box), output)
 
 
 def read_out(

@@ -10,6 +10,7 @@ import polars as pl
 from brierbook.arena import forecasters
 from brierbook.arena.cuts import Cut
 from brierbook.arena.foresight import lockboxes
+from brierbook.arena.tables import NEVER
 from brierbook.arena.values import read_time
 from brierbook.errors import ConflictError
 from brierbook.foresight import controls, matching, stored
@@ -25,11 +26,11 @@ from brierbook.scoring.contingency import fisher_greater
 
 
 def arms_of(
-    pairs: pl.DataFrame, predicted: pl.DataFrame, records: Rows, now: int, seed: str
+    pairs: pl.DataFrame, predicted: pl.DataFrame, seen: pl.DataFrame, records: Rows, seed: str
 ) -> dict[str, Any]:
     """Choose the two arms from some distinct pairs, as a lockbox's entry writes them."""
-    fresh = pairs.join(matching.registered(pairs, records, now), on=KEY, how="anti")
-    fresh, known = fresh.sort("position"), records.frame.filter(matching.existing(now))
+    fresh = pairs.join(matching.registered(pairs, records, NEVER), on=KEY, how="anti")
+    fresh, known = fresh.join(seen, on=KEY, how="anti").sort("position"), records.frame
     mixed = known.filter(*(pl.col(name).is_in(fresh[name].implode()) for name in KEY))
     real = {*mixed.select(KEY).iter_rows(), *predicted.select(KEY).iter_rows()}
     busy = [dict(known[name].value_counts().iter_rows()) for name in KEY]
@@ -37,8 +38,8 @@ def arms_of(
     if not found:
         raise ConflictError(
             f"There is nothing to seal. Of {count(pairs.height, 'pair')} predicted in the last 365 "
-            f"days, {fresh.height:,} are not registered, and no two of those can swap objects to "
-            "make controls."
+            f"days, {count(fresh.height, 'is', 'are')} not registered. It takes two of those that "
+            "can swap objects to make controls."
         )
     positions = fresh["position"].to_list()
     return {
@@ -53,7 +54,7 @@ def arms_of(
 def sealed_pairs(box: Mapping[str, Any], predicted: pl.DataFrame) -> pl.DataFrame:
     """Return the names in both arms. A control has one pair's subject and another's object."""
     subjects = predicted.select("position", "subject", "subject_key", "erased")
-    objects = predicted.select("object", "object_key", partner="position")
+    objects = predicted.select("object", "object_key", partner="position", lost="erased")
     own = box["predictions"]
     arms = pl.DataFrame(
         {
@@ -63,23 +64,30 @@ def sealed_pairs(box: Mapping[str, Any], predicted: pl.DataFrame) -> pl.DataFram
         }
     )
     arms = arms.join(subjects, on="position", maintain_order="left")
-    return arms.join(objects, on="partner", maintain_order="left")
+    arms = arms.join(objects, on="partner", maintain_order="left")
+    return arms.with_columns(erased=pl.col("erased") | pl.col("lost"))
 
 
 def readout(box: Entry, arms: pl.DataFrame, records: Rows, facts: Mapping[str, Any]) -> Draft:
-    if arms["erased"].any():
-        raise ConflictError(
-            f"Lockbox {box.position} cannot be read out: names that it seals have been erased."
-        )
+    """An erased prediction misses and its controls hit, so that erasing gains nothing."""
     found = matching.registered(arms, records, lockboxes.ends_at(box) - 1)
-    rows = arms.join(found, on=KEY, maintain_order="left").to_dicts()
+    # One record can hold a drug under many names, and is one piece of luck however many it has.
+    is_hit = pl.col("earliest") > box.recorded_at
+    is_first = pl.struct("arm", "record", is_hit).is_first_distinct()
+    rows = [
+        *arms.join(found, on=KEY, maintain_order="left")
+        .with_columns(repeat=is_hit & pl.col("record").is_not_null() & ~is_first)
+        .to_dicts(),
+        *arms.filter("erased", arm="controls").to_dicts(),
+    ]
     value = [
         {"arm": row["arm"], "position": row["position"]}
-        | {"earliest": None if row["earliest"] is None else write_instant(row["earliest"])}
+        | {"earliest": None if (at := row.get("earliest")) is None else write_instant(at)}
+        | {mark: True for mark in ("repeat", "erased") if row.get(mark)}
         for row in rows
     ]
     names = ("record", "registered_at")
-    texts = {f"{name}.{place}": row[name] for place, row in enumerate(rows) for name in names}
+    texts = {f"{name}.{place}": row.get(name) for place, row in enumerate(rows) for name in names}
     return Draft("readout", {**facts, "found": value}, {"lockbox": box.position}, texts)
 
 
@@ -95,26 +103,32 @@ def describe(view: View, position: int, *, with_pairs: bool = False) -> Lockbox:
         position=position,
         title=box.texts.get("title"),
         sealed_by=forecasters.person(view, box.recorded_by or 0).name,
+        forecaster=forecasters.person(view, whose).name if (whose := value["forecaster"]) else None,
         sealed_at=moment(box.recorded_at),
         stamped_at=moment(anchor.stamped_at) if anchor and anchor.stamped_at else None,
         read_on=date.fromisoformat(value["read_on"]),
         alpha=float(value["alpha"]),
         size=len(value["predictions"]),
         **{n: value[n] for n in ("registry", "rule", "test", "seed", "registered", "unpaired")},
+        overdue=not opened and view.now >= lockboxes.ends_at(box),
         readout=_counted(box, opened) if opened else None,
         pairs=list(_pairs(view, box, opened)) if with_pairs else None,
     )
 
 
 def _standing(box: Entry, found: Mapping[str, Any]) -> Standing:
-    return "hit" if (read_time(found["earliest"]) or 0) > box.recorded_at else "saturated"
+    is_later = (read_time(found["earliest"]) or 0) > box.recorded_at
+    return "hit" if is_later or found.get("erased") else "saturated"
 
 
 def _counted(box: Entry, opened: Entry) -> Readout:
-    found = Counter((each["arm"], _standing(box, each)) for each in opened.value["found"])
+    found = Counter(
+        (each["arm"], "repeat" if each.get("repeat") else _standing(box, each))
+        for each in opened.value["found"]
+    )
     size = len(box.value["predictions"])
     ours, theirs = (
-        (found[arm, "hit"], size - found[arm, "hit"] - found[arm, "saturated"])
+        (found[arm, "hit"], size - sum(n for (own, _), n in found.items() if own == arm))
         for arm in ("predictions", "controls")
     )
     p_value = fisher_greater(ours, theirs)
@@ -125,7 +139,8 @@ def _counted(box: Entry, opened: Entry) -> Readout:
         prediction_misses=ours[1],
         control_hits=theirs[0],
         control_misses=theirs[1],
-        void=2 * size - sum(ours) - sum(theirs),
+        void=found["predictions", "saturated"] + found["controls", "saturated"],
+        repeats=found["predictions", "repeat"] + found["controls", "repeat"],
         p_value=p_value,
         skill=p_value <= float(box.value["alpha"]),
     )

@@ -4,14 +4,22 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import polars as pl
+
 from brierbook.errors import ServiceError
 from brierbook.foresight.names import keyed
 from brierbook.formats.foresight import Rows, read_records, records_from
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.tables.loading import Data
 from brierbook.model.foresight import TRIALS
+from brierbook.model.instants import DAY
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, listing, quote
+
+_STRANGE = (
+    "No record has any of the predicted subjects. Is it the right registry, with one name in each "
+    "cell?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +33,25 @@ class Registry:
     def facts(self) -> dict[str, Any]:
         return {"registry": self.kind, "records": self.rows.frame.height}
 
-    @property
-    def notes(self) -> list[Note]:
-        return [*self.rows.notes, *[Note("failed", self._failure)] * bool(self.failures)]
+    def seen_at(self, now: int) -> "Registry":
+        """A record that is here before its date would later pass for new, so it loses its date."""
+        is_ahead = pl.col("earliest") > now + DAY  # Some zones are a day ahead.
+        if not (ahead := self.rows.frame.filter(is_ahead).height):
+            return self
+        frame = self.rows.frame.with_columns(earliest=pl.when(~is_ahead).then("earliest"))
+        text = f"{count(ahead, 'record is', 'records are')} dated in the future, and so undated."
+        return replace(
+            self, rows=Rows(self.rows.name, frame, [*self.rows.notes, Note("ahead", text)])
+        )
+
+    def knows(self, pairs: pl.DataFrame) -> bool:
+        """Tell whether any record has the subject of one of some pairs."""
+        return self.rows.frame["subject_key"].is_in(pairs["subject_key"].implode()).any()
+
+    def notes_for(self, pairs: pl.DataFrame) -> list[Note]:
+        is_strange = not (pairs.is_empty() or self.failures or self.knows(pairs))
+        failed = [Note("failed", self._failure)] * bool(self.failures)
+        return [*self.rows.notes, *[Note("strange", _STRANGE)] * is_strange, *failed]
 
     def whole(self) -> Rows:
         """A pair that was not looked up would pass for an open one."""

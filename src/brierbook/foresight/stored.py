@@ -45,6 +45,10 @@ def sightings(view: View, cut: Cut, predicted: pl.DataFrame) -> pl.DataFrame:
     return frame.join(named, on="prediction", maintain_order="left")
 
 
+def exact(seen: pl.DataFrame) -> pl.DataFrame:
+    return matching.earliest(seen.filter(pl.col("similarity").is_null()))
+
+
 def pairs(predicted: pl.DataFrame, until: int, forecaster: int | None) -> pl.DataFrame:
     own = predicted if forecaster is None else predicted.filter(forecaster=forecaster)
     return matching.pairs_in(own, until)
@@ -53,8 +57,7 @@ def pairs(predicted: pl.DataFrame, until: int, forecaster: int | None) -> pl.Dat
 def tally(view: View, cut: Cut, forecaster: int | None = None) -> Tally:
     until, predicted = view.now if cut.as_of is None else cut.as_of, predictions(view, cut)
     seen = sightings(view, cut, predicted)
-    exact = matching.earliest(seen.filter(pl.col("similarity").is_null()))
-    judged = matching.judged(pairs(predicted, until, forecaster), exact)
+    judged = matching.judged(pairs(predicted, until, forecaster), exact(seen))
     still_open = judged.filter(IS_NAMED, standing="open")
     near = seen.drop_nulls(["similarity", "record_subject", "record_object"])
     near = near.join(still_open, on=KEY, how="semi").sort("similarity", descending=True)

@@ -3,8 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import unquote
 
@@ -25,12 +25,12 @@ _NUMBER = re.compile(r"[-+]?([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([eE][-+]
 
 
 def read_series(
-    body: bytes, *, pointer: str, column: str | None, dated_by: str | None, ended: date
+    body: bytes, *, pointer: str, column: str | None, dated_by: str | None, days: Period
 ) -> list[Observation]:
-    """Return the rows of periods that had `ended`, since a later one may still be changing.
+    """Return the rows of periods that ended by the last of `days`. A later one may yet change.
 
-    `pointer` is a JSON Pointer to a list of records. A row counts as published on its last day.
-    A row that cannot be read may be the one that matters, so it is an error.
+    `pointer` is a JSON Pointer to records or columns. A row counts as published on its last day.
+    One that cannot be read may be the one that matters, so from the first day on it is an error.
     """
     table = _table(body, pointer, [*filter(None, [column, dated_by])])
     if table.broken or table.cut_at is not None:
@@ -38,7 +38,7 @@ def read_series(
     headers = table.frame.columns
     dates = _header(headers, dated_by, _DATES, "dated by")
     values = _header([name for name in headers if name != dates], column, _VALUES, "column")
-    return [row for row in _rows(table, dates, values) if row.published and row.published <= ended]
+    return list(_rows(table, dates, values, days))
 
 
 def _table(body: bytes, pointer: str, named: list[str]) -> Table:
@@ -49,12 +49,14 @@ def _table(body: bytes, pointer: str, named: list[str]) -> Table:
     if not pointer:
         return Loader({*_DATES, *_VALUES, *map(plain, named)}).read_file(Source(_NAME, body))[0]
     try:
-        part: Any = json.loads(body)
+        part: Any = json.loads(body, parse_float=str)
         for step in unquote(pointer).removeprefix("/").split("/"):
             key = step.replace("~1", "/").replace("~0", "~")
             part = part[int(key) if isinstance(part, list) else key]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise UnreadableError(f"{_NAME} is not JSON with a part {quote(pointer)}.") from None
+    if isinstance(part, dict) and part and all(isinstance(own, list) for own in part.values()):
+        part = [dict(zip(part, row, strict=True)) for row in zip_longest(*part.values())]
     return from_records(_NAME, part if isinstance(part, list) else [part])
 
 
@@ -69,12 +71,17 @@ def _header(headers: list[str], named: str | None, usual: tuple[str, ...], word:
     )
 
 
-def _rows(table: Table, dates: str, values: str) -> Iterator[Observation]:
+def _rows(table: Table, dates: str, values: str, days: Period) -> Iterator[Observation]:
     cells = (as_text(table.frame[name]).fill_null("").str.strip_chars() for name in (dates, values))
     for line, when, number in zip(table.lines.tolist(), *cells, strict=True):
         period = Period.read(when) or ((day := read_day(when)) and Period(day, day))
-        is_gap = number.lower() in (*NOT_GIVEN, ".")
-        if not period or not (is_gap or _NUMBER.fullmatch(number)):
-            what = "its value is no plain number" if period else "its date is not clear"
-            raise UnreadableError(f"{_NAME}, line {line}: {what}.")
-        yield Observation(period.first, None if is_gap else Decimal(number), period.last)
+        if not period:
+            raise UnreadableError(f"{_NAME}, line {line}: {quote(when)} is no clear date.")
+        if period.last > days.last:
+            continue
+        value = Decimal(number) if _NUMBER.fullmatch(number) else None
+        if value is None and number.lower() not in (*NOT_GIVEN, ".") and period.last >= days.first:
+            raise UnreadableError(
+                f"{_NAME}, line {line}: {quote(number)} in {quote(values)} is no plain number."
+            )
+        yield Observation(period.first, value, period.last)

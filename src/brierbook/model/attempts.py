@@ -79,7 +79,8 @@ class ResolverRun:
     attempts: Sequence[Attempt]
     prices: Sequence[Priced]
     not_due: int
-    """Questions with a criterion that were not tried: too early, or waiting for a reviewer."""
+    waiting: int
+    """Questions with a criterion that were not tried: too early, and waiting for a reviewer."""
     calls: int
     tokens: int
     """What a language model took."""

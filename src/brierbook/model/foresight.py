@@ -122,6 +122,8 @@ class Readout:
     control_misses: int
     void: int
     """Pairs whose record came to light later, but is from before the sealing."""
+    repeats: int
+    """Hits by a record that has given their arm a hit already. They are left out too."""
     p_value: float
     """Of Fisher's exact test, one-sided."""
     skill: bool
@@ -132,6 +134,8 @@ class Lockbox:
     position: int
     title: str | None
     sealed_by: str
+    forecaster: str | None
+    """Whose pairs it holds, unless everyone's."""
     sealed_at: datetime
     stamped_at: datetime | None
     read_on: date
@@ -145,6 +149,8 @@ class Lockbox:
     registered: int
     unpaired: int
     """Predicted pairs in neither arm: those with a record, and those without a control."""
+    overdue: bool
+    """Its date has come, and it has not been read out."""
     readout: Readout | None
     pairs: Sequence[Sealed] | None
     """Only where one lockbox is asked for."""

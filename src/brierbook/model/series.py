@@ -39,12 +39,15 @@ class Period(NamedTuple):
         months = 3 if quarter else 1 if month else 12
         return cls(first, first if day else add_months(first, months) - timedelta(1))
 
+    @property
+    def months(self) -> int:
+        """0 for a day."""
+        return 0 if self.first == self.last else self.last.month - self.first.month + 1
+
     def __str__(self) -> str:
         first, last = self
-        if first == last:
-            return first.isoformat()
-        by_months = {0: f"{first:%Y-%m}", 2: f"{first.year}-Q{last.month // 3}"}
-        return by_months.get(last.month - first.month, str(first.year))
+        by_months = {0: str(first), 1: f"{first:%Y-%m}", 3: f"{first.year}-Q{last.month // 3}"}
+        return by_months.get(self.months, str(first.year))
 
 
 class Observation(NamedTuple):
@@ -66,3 +69,7 @@ class Series:
     """Whether the service's terms let its numbers be stored."""
     doubts: Sequence[str] = ()
     """Reasons for a person to look, whatever the numbers say."""
+    months: int | None = None
+    """How many one row stands for, or 0 for a day or a week, if the service says."""
+    is_roughly_dated: bool = False
+    """A number may have been out long before the day given as `published`."""

@@ -41,7 +41,8 @@ def asked(question: Question, zone: tzinfo, *, dry_run: bool = False) -> Sheet:
     verb = "Would record" if dry_run else "Recorded"
     text = f"{verb} {what(question.mine, zone)} on {said}." if question.mine else f"Asked {said}."
     hidden = " Forecasts are hidden until then." if question.blind else ""
-    return Sheet(question, text, footer=f"It closes {_close(question, zone)}.{hidden}")
+    hooked = f" It is resolved by “{question.criterion}”." if question.criterion else ""
+    return Sheet(question, text, footer=f"It closes {_close(question, zone)}.{hidden}{hooked}")
 
 
 def recorded(event: Event, zone: tzinfo) -> Sheet:

@@ -1,6 +1,7 @@
 """The scorecard of foresight and its lockboxes, in words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from brierbook.model.foresight import (
@@ -32,6 +33,8 @@ def finding(card: ForesightCard) -> str:
     """The rate never stands without both of its counts, and its interval."""
     if card.open_share is None:
         return "No pair was predicted in those 365 days."
+    if card.unchecked == card.prospective_eligible > 0:
+        return f"{count(card.unchecked, 'pair waits', 'pairs wait')} to be looked up in a registry."
     if not (rate := card.hit_rate_interval):
         return "Every pair was registered before it was predicted, so none could show foresight."
     return (
@@ -45,8 +48,8 @@ def finding(card: ForesightCard) -> str:
 def counts(card: ForesightCard) -> Grid:
     rows = {
         "Hits": (card.prospective_hits, "Their first record came strictly after the prediction."),
-        "Open": (card.unmatched_count, "They have no record so far."),
-        "Eligible": (card.prospective_eligible, "Hits and open pairs: the denominator."),
+        "Unmatched": (card.unmatched_count, "They have no record so far."),
+        "Eligible": (card.prospective_eligible, "Both together, the open pairs: the denominator."),
         "Saturated": (card.retrospective_ineligible, "They had one already, and test nothing."),
     }
     columns = [
@@ -102,6 +105,11 @@ def lockbox(box: Lockbox, *, details: bool = False) -> Sheet:
     return Sheet(box, f"{name(box)}: {verdict(box)}", grids, notes=box.notes, listed=box.pairs)
 
 
+def sealed(box: Lockbox) -> Sheet:
+    text = f"Sealed lockbox {box.position}. It can be read out from {_day(box.read_on)}."
+    return replace(lockbox(box), summary=text)
+
+
 def lockboxes(found: list[Lockbox]) -> Sheet:
     columns = [
         Column("Lockbox", cells(found, lambda box: str(box.position))),
@@ -124,6 +132,8 @@ def name(box: Lockbox) -> str:
 
 
 def verdict(box: Lockbox) -> str:
+    if box.overdue:
+        return f"It is overdue: it could have been read out since {_day(box.read_on)}."
     if not (read := box.readout):
         return f"It has not been read out. Its date is {_day(box.read_on)}."
     ours, theirs = (
@@ -142,10 +152,13 @@ def terms(box: Lockbox) -> dict[str, str]:
     left_out = f"{box.unpaired:,} without a control, {box.registered:,} registered already"
     if box.readout and box.readout.void:
         left_out += f", and {box.readout.void:,} found to be so later"
+    if box.readout and box.readout.repeats:
+        left_out += f"; {count(box.readout.repeats, 'hit')} by a record that counts already"
+    whose = f" of {box.forecaster}" if box.forecaster else ""
     return {
         "Sealed": f"{_day(box.sealed_at)}; {stamp}",
         "Read-out": f"from {_day(box.read_on)}, of records from before that day",
-        "Arms": f"{box.size:,} predicted pairs, and as many controls",
+        "Arms": f"{box.size:,} predicted pairs{whose}, and as many controls",
         "Left out": left_out,
         "Registry": "ClinicalTrials.gov" if box.registry == TRIALS else "a table",
         "Rule": box.rule,

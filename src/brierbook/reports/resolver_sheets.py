@@ -46,9 +46,11 @@ def ran(done: ResolverRun) -> Sheet:
     tally = listing(f"{number:,} {word}" for word, number in results.items())
     summary = f"Tried {count(len(done.attempts), 'question')}: {tally}."
     if not done.attempts:
-        summary = "No criterion is due."
+        summary = "Nothing was tried."
     if done.not_due:
-        summary += f" {count(done.not_due, 'is', 'are')} too early, or waiting for a reviewer."
+        summary += f" {count(done.not_due, 'is', 'are')} not due yet."
+    if done.waiting:
+        summary += f" {count(done.waiting, 'waits', 'wait')} for a reviewer."
     prices = [
         Column("Question", cells(done.prices, lambda each: each.question), "name"),
         Column("Market", cells(done.prices, lambda each: each.market), "name"),
@@ -75,7 +77,7 @@ def attempted(found: list[Attempt], *, with_evidence: bool) -> Sheet:
             Column("Excerpt", [" ".join((each.excerpt or "").split()) for each in shown], "prose"),
         ]
         grids.append(Grid(filled(columns), "The evidence of the latest"))
-    return Sheet(found, f"The last {count(len(found), 'attempt')}.", grids)
+    return Sheet(found, f"{count(len(found), 'attempt')}, the newest first.", grids)
 
 
 def hooked(question: Question) -> Sheet:

@@ -10,7 +10,7 @@ from urllib.parse import urldefrag
 from brierbook.errors import BrierbookError
 from brierbook.model.attempts import Finding
 from brierbook.model.criteria import Criterion, Measure, Search
-from brierbook.model.series import Series
+from brierbook.model.series import Period, Series
 from brierbook.resolver import gates, measuring
 from brierbook.resolver.cases import Case
 from brierbook.services.language import LanguageModel
@@ -74,7 +74,7 @@ def _measured(
 ) -> Iterator[tuple[int, Finding]]:
     earliest, case = min(alike.values(), key=lambda pair: pair[0].start)
     try:
-        fetched = _fetch(outside, earliest, earliest.start.first - _LEAD, case)
+        fetched = _fetch(outside, earliest, since := earliest.start.first - _LEAD, case)
     except BrierbookError as error:
         yield from ((at, Finding("failed", str(error))) for at in alike)
         return
@@ -83,9 +83,9 @@ def _measured(
     def read(url: str, column: str | None, dated_by: str | None) -> Series:
         from brierbook.formats.series import read_series
 
-        pointer, ended = urldefrag(url).fragment, case.last_whole_day
+        pointer, days = urldefrag(url).fragment, Period(since, case.last_whole_day)
         rows = read_series(
-            fetched.reply, pointer=pointer, column=column, dated_by=dated_by, ended=ended
+            fetched.reply, pointer=pointer, column=column, dated_by=dated_by, days=days
         )
         return replace(fetched, link=url, observations=rows)
 

@@ -3,13 +3,15 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from hashlib import sha256
+from itertools import pairwise
 
 from brierbook.model.attempts import Exhibit, Finding
 from brierbook.model.criteria import Measure
-from brierbook.model.series import Observation, Period, Series
+from brierbook.model.months import add_months
+from brierbook.model.series import Observation, Series
 from brierbook.model.wording import count
 from brierbook.resolver import gates
 from brierbook.resolver.cases import Case
@@ -22,6 +24,19 @@ _TESTS: Mapping[str, Callable[[Decimal, Decimal], bool]] = {
     "=": operator.eq,
 }
 _ROWS_KEPT = 400
+_LONG_WEEKEND = 5  # Days from one value to the next, as at Easter.
+
+
+@dataclass(frozen=True, slots=True)
+class _Rows:
+    every: Sequence[Observation]
+    inside: Sequence[Observation]
+    months: int | None
+    """How many one row stands for: 0 for a day or a week, and `None` if nothing shows it."""
+
+    def last_day(self, row: Observation) -> date:
+        """Services date a period by its first day."""
+        return add_months(row.day, self.months) - timedelta(1) if self.months else row.day
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +65,10 @@ def is_due(measure: Measure, case: Case) -> bool:
 def judge(measure: Measure, series: Series, case: Case) -> Finding:
     exhibit = Exhibit(link=series.link, sha256=sha256(series.reply).hexdigest())
     try:
-        rows = _vintage(measure, series.observations)
-        inside = [row for row in rows if measure.start.first <= row.day <= measure.end.last]
-        settled = (_on if measure.over == "on" else _over)(measure, rows, inside, case)
+        every = _vintage(measure, series.observations)
+        inside = [row for row in every if measure.start.first <= row.day <= measure.end.last]
+        rows = _Rows(every, inside, _months(every) if series.months is None else series.months)
+        settled = _on(measure, rows) if measure.over == "on" else _over(measure, rows, case)
     except _UnsettledError as unsettled:
         return replace(unsettled.finding, evidence=[exhibit])
 
@@ -74,7 +90,15 @@ def judge(measure: Measure, series: Series, case: Case) -> Finding:
         "high",
         series.reply if series.may_keep else None,
     )
-    return gates.doubted(found, [*settled.doubts, *series.doubts, *gates.same_day(published, case)])
+    through = rows.last_day(settled.by)
+    doubts = {
+        "one row does not show what period a value is for": rows.months is None,
+        f"the value is for a period that runs to {through}": through > measure.end.last,
+        "the value may have been out before the question": series.is_roughly_dated
+        and through < case.opened_on,
+    }
+    more = [*settled.doubts, *series.doubts, *gates.same_day(published, case)]
+    return gates.doubted(found, [*filter(doubts.get, doubts), *more])
 
 
 def _vintage(measure: Measure, observations: Sequence[Observation]) -> list[Observation]:
@@ -92,15 +116,20 @@ def _vintage(measure: Measure, observations: Sequence[Observation]) -> list[Obse
     return list(chosen.values())
 
 
-def _on(
-    measure: Measure, rows: Sequence[Observation], inside: Sequence[Observation], _: Case
-) -> _Settled:
-    period = measure.start
-    if inside and not _is_one_row(period, rows):
+def _months(rows: Sequence[Observation]) -> int | None:
+    if any(row.day.day != 1 for row in rows):
+        return 0
+    counted = (12 * row.day.year + row.day.month for row in rows)
+    return min((later - earlier for earlier, later in pairwise(counted)), default=None)
+
+
+def _on(measure: Measure, rows: _Rows) -> _Settled:
+    period, inside = measure.start, rows.inside
+    if rows.months is not None and rows.months < period.months:
         note = f"The series has no single value for all of {period}."
         raise _UnsettledError(note, for_good=True)
     if not inside or (value := inside[0].value) is None:
-        given = [row.day for row in rows if row.value is not None]
+        given = [row.day for row in rows.every if row.value is not None]
         if measure.as_of or (given and given[-1] > period.last):
             note = f"The series has no value for {period}, and none from another date counts."
             raise _UnsettledError(note, for_good=True)
@@ -110,10 +139,8 @@ def _on(
     return _Settled(outcome, inside[0], inside[0])
 
 
-def _over(
-    measure: Measure, rows: Sequence[Observation], inside: Sequence[Observation], case: Case
-) -> _Settled:
-    values = {row: row.value for row in inside if row.value is not None}
+def _over(measure: Measure, rows: _Rows, case: Case) -> _Settled:
+    values = {row: row.value for row in rows.inside if row.value is not None}
     is_any = measure.over == "any"
     # One value settles "any" as yes, and "every" as no. The rest need the whole window.
     if measure.comparison and (
@@ -121,15 +148,17 @@ def _over(
     ):
         first = min(telling, key=lambda row: row.published or date.min)
         return _Settled(_yes_or_no(is_any), first, first)
-    if not (values and (last := _completing(measure.end, rows, case))):
+    given = (row for row in rows.every if row.value is not None)
+    last = next((row for row in given if rows.last_day(row) >= measure.end.last), None)
+    if not (values and last and measure.end.last <= case.today):
         so_far = f"has {count(len(values), 'value')} {measure.when}"
         note = f"The series {so_far}, and has not reached the end of that window."
         raise _UnsettledError(note, for_good=bool(measure.as_of))
     doubts = []
-    if gaps := len(inside) - len(values):
+    if gaps := len(rows.inside) - len(values) + _holes(measure, rows):
         doubts.append(f"the window has {count(gaps, 'gap')}")
-    if rows[0].day > measure.start.first:
-        doubts.append(f"the series begins only on {rows[0].day}")
+    if (begins := rows.every[0].day) > measure.start.first:
+        doubts.append(f"the series begins only on {begins}")
     seeks_high = measure.over == "highest" or (">" in (measure.comparison or "")) == is_any
     extreme = (max if seeks_high and measure.over != "lowest" else min)(
         values, key=values.__getitem__
@@ -138,18 +167,13 @@ def _over(
     return _Settled(outcome, extreme, last, doubts)
 
 
-def _completing(end: Period, rows: Sequence[Observation], case: Case) -> Observation | None:
-    """Return the observation which shows that the series has got past the end of a window."""
-    is_whole = end.last <= case.today and _is_one_row(end, rows)
-    reached = end.first if is_whole else end.last
-    return next((row for row in rows if row.day >= reached and row.value is not None), None)
-
-
-def _is_one_row(period: Period, rows: Sequence[Observation]) -> bool:
-    """Tell whether one row stands for a whole period. Services date a period by its first day."""
-    days = [row.day for row in rows if period.first <= row.day <= period.last]
-    is_daily = period.first < period.last and any(row.day.day != 1 for row in rows)
-    return days == [period.first] and not is_daily
+def _holes(measure: Measure, rows: _Rows) -> int:
+    """Count the stretches of a window for which the series has no row at all."""
+    usual = min(((b.day - a.day).days for a, b in pairwise(rows.every)), default=0)
+    longest = 1 if rows.months else max(_LONG_WEEKEND, usual)
+    ends = [measure.start.first - timedelta(1), *map(rows.last_day, rows.inside)]
+    starts = [*(row.day for row in rows.inside), measure.end.last + timedelta(1)]
+    return sum(not 0 < (b - a).days <= longest for a, b in zip(ends, starts, strict=True))
 
 
 def _holds(measure: Measure, value: Decimal) -> bool:

@@ -1,7 +1,6 @@
 """Search, read the pages, and have a language model say what each of them shows."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +10,7 @@ from brierbook.formats.texts.files import read_fetched
 from brierbook.formats.texts.words import stems
 from brierbook.model.attempts import Finding
 from brierbook.model.criteria import Search
+from brierbook.model.wording import count
 from brierbook.resolver import gates
 from brierbook.resolver.cases import Case
 from brierbook.resolver.weighing import Testimony, Verdict, stopped_unheard, weigh
@@ -40,23 +40,26 @@ def investigate(
 ) -> Finding:
     reader = model()  # Without one, a search would be wasted.
     results = {r.url: r for r in searxng.search(outside, search.words) if storable_link(r.url)}
-    pages, asked, heard = [], [], 0
+    pages, asked, heard, fault = [], [], 0, ""
     for result in list(results.values())[:MOST_FETCHED]:
         page = read_result(result, outside)
         # Each page is judged alone, so that none can sway the verdict on another.
         if page.text and not stopped_unheard(page, case):
             heard += 1
-            with suppress(BadReplyError):
+            try:
                 shown = {"question": case.title, "criteria": case.criteria[: _SHOWN // 2]}
                 shown |= {"deadline": str(case.closes_on), "published": str(page.published)}
                 shown["page"] = excerpt(page.text, f"{case.title} {search.words}", _SHOWN)
                 answer = reader.ask(_PROMPT, shown, check=partial(_check, page.text))
                 page = replace(page, verdict=answer.value)
                 asked.append(answer.provenance)
+            except BadReplyError as error:
+                fault = f" On {count(heard - len(asked), 'page')}: {error}"
         pages.append(page)
         if heard == MOST_HEARD:
             break
-    return replace(weigh(pages, case), provenance=asked)
+    found = weigh(pages, case)
+    return replace(found, note=found.note + fault, provenance=asked)
 
 
 def read_result(result: searxng.Result, outside: Outside) -> Testimony:

@@ -62,6 +62,8 @@ def weigh(pages: Sequence[Testimony], case: Case) -> Finding:
     counted = [page for page, stop in zip(pages, stops, strict=True) if not stop]
     yes, no = (_sources(counted, side) for side in ("yes", "no"))
     read = f"Of {count(len(pages), 'page')}, {len(counted)} passed the gates"
+    if pages and set(stops) == {"unread"}:
+        return Finding("failed", "No page that the search found could be read.", evidence)
     if not counted:
         return Finding("not_yet", f"{read}." if pages else "The search found nothing.", evidence)
     if not yes and not case.is_closed:
@@ -77,16 +79,16 @@ def weigh(pages: Sequence[Testimony], case: Case) -> Finding:
     confidence = _LEVELS[sorted(level for level, _ in winning)[-SOURCES_NEEDED]]
     if confidence == "low":
         return Finding("skipped", f"{tally} The model is unsure.", evidence, confidence="low")
-    first, last = (pick(day for _, day in winning) for pick in (min, max))
+    first = min(day for _, day in winning)
     doubts = {
         "the model is not sure": confidence == "medium",
         "sources disagree": bool(losing),
         "it may have happened after the close": outcome == "yes"
         and first > case.closes_on + timedelta(1),
-        "it may have happened since": outcome == "no" and last <= case.closes_on,
+        "it may have happened since, or may count after the close": outcome == "no",
     }
     # That a thing did not happen is known at the close, however early somebody said so.
-    known_on = first if outcome == "yes" else max(first, case.closes_on)
+    known_on = first if outcome == "yes" else max(first, case.closes_on + timedelta(1))
     found = Finding("proposed", tally, evidence, outcome, known_on, confidence)
     return gates.doubted(found, [*filter(doubts.get, doubts), *gates.same_day(first, case)])
 

@@ -19,6 +19,8 @@ ALLOWING = "BRIERBOOK_ALLOW_NETWORKS"
 _HOPS = 5
 _BETWEEN = 1
 _PATIENCE = 60
+_OF_ONE_PAGE = (401, 403, 404, 410)
+"""These say nothing of the host's other pages, which are still asked for."""
 _NAT64 = ip_network("64:ff9b::/96")
 _UNICAST = ip_network("2000::/3")
 
@@ -52,6 +54,8 @@ class Guard:
             reply = pace.call(partial(_in_time, name, partial(self._get, sent, most)))
             if reply.status == 200:
                 return Fetched(url, reply.body, reply.headers.get("Content-Type", ""))
+            if reply.status in _OF_ONE_PAGE:
+                raise ServiceError(f"{name} answered with an error (HTTP {reply.status}).")
             try:
                 url = urljoin(url, reply.headers.get("Location", ""))
             except ValueError:
@@ -77,7 +81,9 @@ class Guard:
     def _get(self, url: str, most: int) -> Reply:
         # Connecting to the address that was checked leaves no time for the name to change.
         address = self.address(urlsplit(url).hostname or "")
-        return fetch(url, most=most, expect={200, *REDIRECTS, *BUSY}, address=address)
+        return fetch(
+            url, most=most, expect={200, *REDIRECTS, *BUSY, *_OF_ONE_PAGE}, address=address
+        )
 
 
 def _parts(url: str) -> tuple[str, str]:

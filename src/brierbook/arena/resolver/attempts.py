@@ -33,7 +33,13 @@ def draft(
         facts = {"sha256": each.sha256, "published": published}
         exhibits.append(facts | {"says": each.says, "stopped_by": each.stopped_by})
         words |= {f"link.{place}": each.link, f"excerpt.{place}": each.excerpt}
+    words = {name: text and storable(text) for name, text in words.items()}
     return Draft("attempt", {**value, "evidence": exhibits}, {"question": question}, words)
+
+
+def storable(text: str) -> str:
+    """A service's JSON can hold half of a character."""
+    return text.encode(errors="replace").decode()
 
 
 def latest(
@@ -54,11 +60,11 @@ def behind(gate: Gate, made: Collection[int]) -> dict[int, Attempt]:
     return {attempt.proposal or 0: attempt for attempt in found}
 
 
-def proposed(view: View, question: int) -> set[tuple[str, str]]:
-    """Return each outcome that the resolver has proposed, with the day when it was known."""
+def proposed(view: View, question: int) -> set[str]:
+    """Return each outcome that the resolver has proposed."""
     own = select(resolver_attempts.c.position).filter_by(question=question, result="proposed")
     found = view.entries(view.connection.scalars(own).all())
-    return {(entry.value["outcome"], entry.value["known_on"]) for entry in found}
+    return {entry.value["outcome"] for entry in found}
 
 
 def waiting(view: View) -> set[int]:

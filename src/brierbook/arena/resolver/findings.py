@@ -1,6 +1,7 @@
 """Log what the resolver found, propose its outcome, and approve that where a policy allows."""
 
 from dataclasses import replace
+from datetime import datetime, time
 from typing import Any
 
 from brierbook.arena import answers, outcomes, proposals, states
@@ -13,7 +14,7 @@ from brierbook.errors import BrierbookError, ConflictError
 from brierbook.gate.gate import OWNER, PRIVATE_TEXT
 from brierbook.ledger.writer import Writer
 from brierbook.model.attempts import Finding
-from brierbook.model.instants import deadline
+from brierbook.model.instants import instant
 from brierbook.model.provenance import prompts_of
 from brierbook.proofs.entries import Draft
 
@@ -23,6 +24,7 @@ _REPLY_KEPT = 100_000
 def log(writer: Writer, question: int, service: str, finding: Finding) -> int:
     """Return the position of the attempt. The writer must be the ledger itself."""
     state, outcome = states.find(writer, question), {}
+    finding = replace(finding, note=attempts.storable(finding.note))
     if finding.result == "proposed":
         try:
             outcome = _outcome(writer, state, finding)
@@ -46,7 +48,7 @@ def log(writer: Writer, question: int, service: str, finding: Finding) -> int:
     if outcome:
         ids = {"question": question, "attempt": at}
         draft = Draft("resolution", outcome, ids, {"evidence": finding.note})
-        _approve_by_policy(writer, writer.add(proposals.proposing(draft)), question, finding)
+        _approve_by_policy(writer, writer.add(proposals.proposing(draft)), at)
     return at
 
 
@@ -58,16 +60,16 @@ def _outcome(writer: Writer, state: State, finding: Finding) -> dict[str, Any]:
         raise ConflictError("An outcome has been recorded or proposed meanwhile.")
     zone = settings_of(writer).zone
     outcome = answers.read_result(state, (), finding.outcome, zone)
-    same = outcome["outcome"], finding.known_on.isoformat()
-    if same in attempts.proposed(writer, state.position):
-        raise ConflictError("It was proposed before and did not stand, so it is not again.")
-    known_at = min(max(deadline(finding.known_on, zone), state.opens_at or 0), writer.now)
-    return outcomes.dated(outcome, known_at)
+    if outcome["outcome"] in attempts.proposed(writer, state.position):
+        raise ConflictError("It was proposed before and did not stand. A person must resolve it.")
+    # The hour is unknown, and a forecast that was made after it must not count.
+    known_at = instant(datetime.combine(finding.known_on, time(), zone))
+    return outcomes.dated(outcome, min(max(known_at, state.opens_at or 0), writer.now))
 
 
-def _approve_by_policy(writer: Writer, proposal: int, question: int, finding: Finding) -> None:
+def _approve_by_policy(writer: Writer, proposal: int, attempt: int) -> None:
     policy = policies.in_force(writer)
-    if not policy or policies.obstacle(writer, question, finding.confidence):
+    if not policy or policies.obstacle(writer, writer.entry(attempt)):
         return
     account = accounts.look_up(writer, forecaster=policy.recorded_by)
     if not (account and account.suspended):

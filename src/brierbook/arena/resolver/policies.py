@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from sqlalchemy import func, select, update
 
 from brierbook.arena import roles
+from brierbook.arena.founding import settings_of
 from brierbook.arena.resolver import terms
 from brierbook.arena.resolver.tables import resolver_attempts, resolver_policies
-from brierbook.arena.tables import proposals
+from brierbook.arena.tables import outcomes, proposals
 from brierbook.errors import ConflictError
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
@@ -15,10 +16,12 @@ from brierbook.proofs.entries import Draft, Entry
 
 
 def in_force(view: View) -> Entry | None:
-    """Return the last policy, if it is on and its reviewer still is one."""
+    """Return the last policy, if it is on and its reviewer has been one ever since."""
     last = select(resolver_policies).order_by(resolver_policies.c.position.desc()).limit(1)
     row = view.connection.execute(last).first()
-    return view.entry(row.position) if row and roles.has(view, row.approver, "reviewer") else None
+    if not (row and row.approver) or roles.lost_since(view, row.approver, "reviewer", row.position):
+        return None
+    return view.entry(row.position)
 
 
 def switch(writer: Writer, *, on: bool) -> int:
@@ -29,14 +32,20 @@ def switch(writer: Writer, *, on: bool) -> int:
     return writer.add(Draft("policy", {"automatic": on}))
 
 
-def obstacle(view: View, question: int, confidence: str | None) -> str | None:
+def obstacle(view: View, attempt: Entry) -> str | None:
     """Say why the resolver's latest proposal on a question needs a person, whatever the policy."""
-    theirs = select(func.count()).where(proposals.c.question == question)
+    question, count = attempt.ids["question"], select(func.count())
+    theirs = count.where(proposals.c.question == question)
+    before = count.where(outcomes.c.question == question, outcomes.c.position < attempt.position)
     obstacles = {
-        "its confidence is not high": confidence != "high",
+        "its confidence is not high": attempt.value["confidence"] != "high",
+        # Whoever serves the file could otherwise settle their own question alone.
+        "its author chose the source": attempt.value["service"] == "url"
+        and settings_of(view).shared,
         "the question is a crisis": terms.of_question(view, question).crisis,
         # So what a reviewer turned down or overturned never comes back by itself.
         "there has been another proposal on it": (view.connection.scalar(theirs) or 0) > 1,
+        "it has had an outcome before": view.connection.scalar(before),
     }
     return next(filter(obstacles.get, obstacles), None)
 
@@ -69,7 +78,7 @@ def _insist_on_leave(view: View, approval: Entry, attempt: Entry) -> None:
     policy = in_force(view)
     named = policy and (policy.position, policy.recorded_by)
     insist(named == (approval.ids["policy"], approval.recorded_by), approval, "no policy allows it")
-    why = obstacle(view, approval.ids["question"], attempt.value["confidence"])
+    why = obstacle(view, attempt)
     insist(not why, approval, f"it was approved automatically, although {why}")
 
 

@@ -70,6 +70,8 @@ def read_criterion(text: str) -> Criterion:
         raise UsageError(f"The criterion should end before {quote(words.rest)}.")
     if terms["over"] in (("highest", "lowest") if "threshold" in terms else ("any", "every")):
         raise UsageError("A comparison goes with any or every, and highest or lowest with none.")
+    if terms["over"] == "on":
+        _require_a_value(service, terms["start"])
     return Measure(service=service, **terms)  # type: ignore[arg-type]
 
 
@@ -86,9 +88,21 @@ def read_market(text: str) -> Market:
     return Market(found["service"].lower(), found["slug"])  # type: ignore[arg-type]
 
 
+def _require_a_value(service: str, period: Period) -> None:
+    """A criterion cannot be changed later, so one that could never resolve is refused."""
+    if service in ("ecb", "yahoo") and period.months:
+        raise UsageError(f"{service} has a value for each day. Give a day, or a window.")
+    if service == "ecb" and period.first.weekday() >= 5:
+        raise UsageError(f"{period} is a {period.first:%A}, when the ECB publishes no rate.")
+    if service == "worldbank" and not period.months:
+        raise UsageError("The World Bank has no values for days. Give a year, such as 2031.")
+
+
 def _series(words: _Words, service: str) -> dict[str, str]:
     pattern, example = _SERIES[service]
     name = "".join(words.take(r"([^\s<>=≤≥]+(?:=[A-Z])?)")).upper()
+    if not name:
+        raise words.lacking(f"a series, such as {example},")
     if not re.fullmatch(pattern, name, re.ASCII):
         raise UsageError(f"{quote(name)} is no series of {service}. Write it like {example}.")
     return {"series": name}
@@ -111,8 +125,8 @@ def _url(words: _Words) -> dict[str, str]:
 
 def _comparison(words: _Words) -> dict[str, Any]:
     if not (found := words.take(rf"(>=|<=|[<>=≤≥]) ?({_NUMBER})")):
-        if re.match("[<>=≤≥]", words.rest):
-            raise words.lacking("a comparison with a plain number, without a unit or commas,")
+        if re.match("[<>=≤≥]|above|below|over|under|at ", words.rest, re.IGNORECASE):
+            raise words.lacking("one of > >= < <= = and a plain number, with no unit or commas,")
         return {}
     sign = {"≥": ">=", "≤": "<="}.get(found[0], found[0])
     return {"comparison": sign, "threshold": Decimal(found[1].replace("−", "-"))}

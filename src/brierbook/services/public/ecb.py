@@ -44,4 +44,4 @@ def series(outside: Outside, name: str, since: date, today: date) -> Series:
         for day, rates in days.items()
         if {base, quoted} <= rates.keys()
     ]
-    return Series(frankfurter.link(_PATH, query), found, reply.body)
+    return Series(frankfurter.link(_PATH, query), found, reply.body, months=0)

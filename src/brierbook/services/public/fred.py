@@ -1,6 +1,6 @@
 """FRED and its archive of vintages. One request gives every revision of a series."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Literal
 
@@ -12,6 +12,7 @@ from brierbook.model.wording import quote
 from brierbook.services.public.outside import MOST_PAGES, Outside
 
 _PATH = "/fred/series/observations"
+_EARLIER = timedelta(750)  # Enough rows to show how often even a yearly series has one.
 _NOTHING_YET = "no vintage dates exist"
 # All of these have the status 400. FRED's own words are never passed on, as they may hold the key.
 _MEANINGS = {
@@ -44,7 +45,7 @@ def series(outside: Outside, name: str, since: date) -> Series:
         raise UnsetError("FRED needs a key, which is free. Set BRIERBOOK_FRED_KEY.")
     # Without the real-time window, FRED gives revised values. It clips each row's dates to that
     # window, which does no harm here, since nothing is published before the day that it is about.
-    query = {"series_id": name, "file_type": "json", "observation_start": since}
+    query = {"series_id": name, "file_type": "json", "observation_start": since - _EARLIER}
     query |= {"realtime_start": since, "realtime_end": date.max}
     fred, rows, replies = outside["fred"], list[_Row](), b""
     for _ in range(MOST_PAGES):

@@ -44,7 +44,7 @@ def series(outside: Outside, name: str) -> Series:
     bank, (country, indicator) = outside["worldbank"], name.split("/")
     path = f"/v2/country/{country}/indicator/{indicator}"
     query = {"format": "json", "per_page": 1000}
-    found, replies = list[Observation](), b""
+    found, replies, months = list[Observation](), b"", None
     for number in range(1, MOST_PAGES + 1):
         reply = bank.get(path, query | {"page": number})
         replies += reply.body
@@ -55,14 +55,18 @@ def series(outside: Outside, name: str) -> Series:
         about, rows = page
         if not rows and 1 < about.pages >= number:
             raise ServiceError("The World Bank sent an empty page before the end of its data.")
-        found += [_observation(row, country, about.lastupdated) for row in rows or ()]
+        for row in rows or ():
+            months = (period := _period(row, country)).months
+            found.append(Observation(period.first, row.value, about.lastupdated))
         if number >= about.pages:
-            return Series(bank.link(path, query), found, replies)
+            return Series(
+                bank.link(path, query), found, replies, months=months, is_roughly_dated=True
+            )
     raise bank.endless()
 
 
-def _observation(row: _Row, country: str, updated: date | None) -> Observation:
+def _period(row: _Row, country: str) -> Period:
     period = Period.read(row.date)
     if period is None or country not in (row.country.id, row.countryiso3code):
         raise ServiceError("The World Bank sent rows of another country, or without a date.")
-    return Observation(period.first, row.value, updated)
+    return period

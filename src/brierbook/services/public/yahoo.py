@@ -95,7 +95,8 @@ def series(outside: Outside, symbol: str, since: date, now: datetime) -> Series:
     ]
     if chart.meta.currency in _HUNDREDTHS:
         doubts.append(f"the prices are in hundredths ({chart.meta.currency})")
-    return Series(yahoo.link(path, query), found, reply.body, may_keep=False, doubts=doubts)
+    link = yahoo.link(path, query)
+    return Series(link, found, reply.body, may_keep=False, doubts=doubts, months=0)
 
 
 def _day(seconds: int, zone: tzinfo) -> date:
