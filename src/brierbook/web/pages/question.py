@@ -34,7 +34,7 @@ def question_page(visit: Visit, question: int) -> Reply:
     view, gate, me = visit.view, visit.gate, visit.gate.viewer.forecaster or 0
     asked, hidden = visit.question(question), question in gate.hidden("forecast")
     groups, beliefs = cohorts(view), readouts.beliefs_on(visit, [question]).get(question, {})
-    revealed = reveals.last(view, question, me) if hidden else None
+    revealed = reveals.last(view, question, me) if hidden and me else None
     consensus = revealed.crowd if revealed else beliefs.get(groups[0].key)
     by_cohort = [(group, beliefs[group.key]) for group in groups if group.key in beliefs]
 
