@@ -295,3 +295,50 @@ def test_a_real_small_model_sits_on_the_panel(ledger, file):
     assert (done.stopped, done.calls >= 4, done.tokens > 500) == (None, True, True)
     assert 0.05 <= done.rulings[0].probability <= 0.95
     assert ledger.panel.show("it").updates[0].trigger
+
+
+@on_both
+def test_a_second_run_at_once_is_refused(ledger):
+    ask(ledger, "it")
+    refusals = []
+
+    def meanwhile(request):
+        if task(request) == "ruling":
+            with pytest.raises(BrierbookError, match="under way") as refusal:
+                ledger.panel.update()
+            refusals.append(refusal)
+        return usual(request)
+
+    with playing(meanwhile):
+        assert (ledger.panel.run().calls, len(refusals), ledger.panel.run().calls) == (13, 1, 0)
+
+
+def test_a_run_again_goes_on_but_not_from_old_evidence(ledger, clock):
+    for slug in "abcd":
+        ask(ledger, slug, closes="in 200 days")
+    with playing():
+        ledger.panel.run()
+        cut = ledger.panel.run(again=True, max_calls=50, concurrency=1)
+        assert cut.calls + ledger.panel.run(again=True).calls == 4 * CALLS
+        ledger.panel.run(again=True, max_calls=5)
+        clock.wait(days=90)
+        assert ledger.panel.run(again=True).calls == 4 * 13
+
+
+def test_a_ledger_has_one_panel(ledger, file):
+    ask(ledger, "it")
+    with playing():
+        ledger.panel.run()
+        with pytest.raises(BrierbookError, match="one panel"):
+            ledger.panel.run(analysts=file('[arbiter]\nname = "Trial"', "p.toml"))
+
+
+def test_a_budget_buys_whole_forecasts_and_a_new_wording_is_asked_anew(ledger):
+    for slug in "abcdefghij":
+        ask(ledger, slug)
+    with playing():
+        done = ledger.panel.run(max_calls=100)
+        assert [each.question for each in done.rulings if each.is_made] == list("abcdefg")
+        for slug in "hij":
+            ledger.revise(slug, title=f"Will {slug} fail?", reason="A slip")
+        assert ledger.panel.run().calls == 3 * CALLS

@@ -7,6 +7,7 @@ import brierbook
 from brierbook import BrierbookError
 from brierbook.proofs.entries import Draft
 from tests.archive.test_broken_rules import forged
+from tests.language_models import failure
 from tests.ledgers import everything_in
 from tests.panel.test_runs import ask
 from tests.panels import asked, playing, told
@@ -106,8 +107,8 @@ def test_outcomes_cascade_once_and_their_shadow_is_scored_but_never_stands(ledge
             ledger.resolve(slug, "yes")
         moved = {r.question: r.probability for r in ledger.panel.update().rulings}
         assert ledger.panel.update().rulings == []
-    # Each outcome is a change of 0.49. It reaches c in one hop, and d in two.
-    assert moved == approx({"c": 0.51 + 2 * 0.49 * 0.05, "d": 0.51 + 2 * 0.49 * 0.1 / 2})
+    # Each outcome is a change of 0.49. It reaches c in one hop, and d gets half of that.
+    assert moved == approx({"c": 0.51 + 2 * 0.49 * 0.05, "d": 0.51 + 0.49 * 0.05})
     shadow = ledger.panel.show("c").updates[-1].shadow
     assert (shadow.experimental, shadow.classical) == (True, moved["c"])
     assert shadow.quantum == approx(0.559 + 0.049 * 0.809, abs=1e-4)  # cos 0.2π
@@ -173,3 +174,53 @@ def test_a_log_that_breaks_the_panels_rules_does_not_verify(ledger, clock, rule)
     }[rule]
     position, wrong, why = forged(ledger, clock, draft)
     assert (wrong, rule in why) == (position, True), why
+
+
+def linked(ledger, shift):
+    cause = ledger.ask("Will the harbour be ready?", slug="a", closes="in 5 days")
+    ledger.ask("Will the ferry run?", slug="b", closes="in 5 days")
+    ledger.storylines.link("a", "b", shift=shift)
+    ledger.panel.run()
+    return cause
+
+
+def test_a_corrected_outcome_takes_its_effect_back_and_an_erased_title_goes(ledger, clock):
+    with playing():
+        cause = linked(ledger, 0.1)
+        ledger.resolve("a", "yes")
+        [up] = ledger.panel.update().rulings
+        clock.wait(days=1)
+        ledger.correct("a", "no", reason="A slip")
+        [down] = ledger.panel.update().rulings
+    assert (down.probability, "harbour" in down.note) == (approx(up.prior * 0.9), True)
+    ledger.erase(cause.position)
+    assert "harbour" not in str(ledger.panel.show("b").updates)
+
+
+def test_a_blind_update_does_not_show_that_it_moved_nothing(new_ledger):
+    ledger = new_ledger(shared=True)
+    ledger.ask("Blind?", slug="it", closes="in 5 days", blind=True)
+    ledger.forecast("it", 0.95)
+    before = len(ledger)
+    ledger.update("it", 5, trigger="Good news")
+    assert (len(ledger) - before, len(ledger.updates("it").updates)) == (2, 2)
+    with playing():
+        [ruling] = ledger.panel.run().rulings
+    assert (ruling.probability, ruling.hidden) == (None, True)
+
+
+def test_what_was_passed_over_is_no_news_later(ledger, world):
+    for number in range(20):
+        world.publish("news.example", f"Report {number}", listed="2031-03-03")
+    ledger.ask("Will it?", closes="in 5 days")
+    with playing():
+        assert (ledger.panel.run().calls, ledger.panel.update().calls) == (13, 0)
+
+
+def test_news_that_nobody_can_weigh_is_let_go(ledger, world):
+    ledger.ask("Will it?", closes="in 5 days")
+    with playing():
+        ledger.panel.run()
+    world.publish("news.example", "Unspeakable", listed="2031-03-03")
+    with playing(lambda _: failure(400, code="content_filter")):
+        assert [ledger.panel.update().calls for _ in range(2)] == [11, 0]

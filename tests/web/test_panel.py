@@ -72,7 +72,7 @@ def test_a_hidden_forecasts_history_is_its_makers_alone(site):
         assert (other.get(hidden).status, site.admin.get(hidden).status) == (403, 403)
     api = site.token(other)
     assert api.request("GET", "/questions/blind/weighted-consensus").status_code == 403
-    assert "A secret" not in other.get("/export.zip").response.text + other.get("/panel").text
+    assert "A secret" not in other.get("/panel").text + other.get("/questions/blind").text
 
 
 def test_the_panel_is_scheduled_once_an_admin_says_so(site, clock):
@@ -85,3 +85,9 @@ def test_the_panel_is_scheduled_once_an_admin_says_so(site, clock):
         assert run_due(site.state) == ["checkpoint", "panel", "panel update"]
         clock.wait(hours=6)
         assert (run_due(site.state), len(server.asked)) == (["panel update"], 13)
+
+
+def test_a_stranger_can_open_a_blind_question_of_a_public_site(site):
+    question = site.ledger.ask("Blind?", blind=True, **TERMS).position
+    site.admin.submit("/admin", "/site", public="yes")
+    assert site.visitor.get(f"/questions/{question}").status == 200

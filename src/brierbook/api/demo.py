@@ -99,7 +99,6 @@ class _Play:
         lab = self._editor.foresight, self._checker.foresight
         for when, step in demo_foresight.steps(self._start, *lab):
             self._at(when, step)
-        self._at(self._end - timedelta(150), partial(self._checker.resolver.auto, on=True))
         for days, ratios in ((30, (0.5, 1.5, 2)), (20, (0.67, 2, 1)), (8, (1, 2, 0.2))):
             self._at(self._end - timedelta(days), partial(self._narrate, ratios))
         for when, step in sorted(self._steps, key=lambda pair: pair[0]):
@@ -222,8 +221,7 @@ class _Play:
 
     def _resolve(self, slug: str, outcome: str, number: int) -> None:
         if (asked := self._editor.show(slug)).criterion:
-            if not (proposal := self._measure(asked, outcome)):
-                return
+            proposal = self._measure(asked, outcome)
         else:
             proposal = self._editor.resolve(slug, outcome, evidence="The synthetic draw.").position
         if self._end - self._now < timedelta(12):
@@ -234,15 +232,14 @@ class _Play:
                 self._cast[_STYLES[3]].dispute(slug, reason="The gauge was broken.")
             )
 
-    def _measure(self, asked: Question, outcome: str) -> int | None:
-        """Log what the resolver would have, and return its proposal if that still waits."""
+    def _measure(self, asked: Question, outcome: str) -> int:
+        """Log what the resolver would have, and return its proposal."""
         day, rain = asked.closes_on, 4 * (outcome == "yes")
         shown = [Exhibit(link=_GAUGE, published=day, excerpt=f"{day} {rain}")]
         note = f"The synthetic value for {day} is {rain}."
         with founding.recording(self.store, None) as writer:
             found = Finding("proposed", note, shown, outcome, day, "high")
-            proposal = findings.log(writer, asked.position, "url", found) + 1
-            return proposal if writer.size == proposal else None
+            return findings.log(writer, asked.position, "url", found) + 1
 
 
 def _chance(odds: float) -> float:

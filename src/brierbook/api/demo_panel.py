@@ -55,6 +55,6 @@ def _sitting(store: Store, dice: Any) -> Iterator[Sitting]:
     roster = replace(roster, run=replace(roster.run, concurrency=1))
     with recording(store) as writer:
         agents = seats.fill(writer, roster, lambda _: _MODEL)
-    models, feedback = dict.fromkeys(agents, dice), feedback_on(store, agents.values())
+    models, feedback = dict.fromkeys(agents, dice), feedback_on(store, agents)
     with Sitting(store, roster, agents, models, feedback, lambda: None) as sitting:
         yield sitting

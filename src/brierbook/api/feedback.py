@@ -43,18 +43,23 @@ class Feedback(Reading):
             return replace(found, consensus=consensus)
 
     def update(
-        self, question: QuestionName, ratio: float, *, trigger: str, confidence: Confidence = "high"
+        self,
+        question: QuestionName,
+        likelihood_ratio: float,
+        *,
+        trigger: str,
+        confidence: Confidence = "high",
     ) -> Update:
         """Move one's standing forecast by Bayes' rule, within the day's cap.
 
-        `ratio` is how many times likelier the news is under yes than under no.
+        The ratio is how many times likelier the news is under yes than under no.
         """
         from brierbook.reports.panel import histories
 
         with self._recording() as writer:
             state = self._find(writer, question)
-            at = updates.by_evidence(writer, state, ratio, confidence, trigger)
-            return histories.told(writer.entry(at))
+            at = updates.by_evidence(writer, state, likelihood_ratio, confidence, trigger)
+            return histories.told(writer, writer.entry(at))
 
     def updates(self, question: QuestionName, *, forecaster: str | None = None) -> ForecastHistory:
         """Return the history of one's own forecast, or of another's, with why it moved."""

@@ -1,7 +1,7 @@
 """The `Panel` object: a house forecaster made of language models."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Unpack
@@ -9,7 +9,7 @@ from typing import Unpack
 from brierbook.api.arguments import check_keywords
 from brierbook.api.models import ModelOptions, models
 from brierbook.api.session import Branch, QuestionName, When
-from brierbook.arena import questions, roles
+from brierbook.arena import forecasters, questions, roles
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import settings_of
@@ -21,7 +21,7 @@ from brierbook.ledger.store import Store
 from brierbook.ledger.view import View
 from brierbook.model.instants import SECOND
 from brierbook.model.intake import Note
-from brierbook.model.panel import ForecastHistory, PanelMetrics, PanelRun, Ruling, Suggestion
+from brierbook.model.panel import DraftedQuestion, ForecastHistory, PanelMetrics, PanelRun, Ruling
 from brierbook.model.records import Question
 from brierbook.model.wording import count, quote
 from brierbook.panel import seats
@@ -31,13 +31,15 @@ from brierbook.panel.sitting import Feedback, Sitting
 from brierbook.reports.job import Request
 from brierbook.reports.ledger_jobs import job_at
 from brierbook.reports.panel import accuracy, histories
-from brierbook.rules.roster import Roster, load_roster
+from brierbook.rules.roster import Roster, Seat, load_roster
 from brierbook.scoring.feedback import reliability
 from brierbook.scoring.feedback.blocks import calibration_block
 
+_HIDDEN = "It is hidden for now."
+
 
 class PanelOptions(ModelOptions, total=False):
-    questions: Sequence[QuestionName]
+    questions: Sequence[QuestionName] | None
     """By default, every public question of yes or no that is open."""
     analysts: str | PathLike[str] | None
     """The panel's file: by default BRIERBOOK_PANEL, or else the one that is built in."""
@@ -77,7 +79,7 @@ class Panel(Branch):
             at = self._find(view, question).position
             return histories.of(self._gate(view), at, briefings.arbiter(view) or 0)
 
-    def drafts(self) -> list[Suggestion]:
+    def drafts(self) -> list[DraftedQuestion]:
         """Return the drafted questions that the skeptic has not turned down."""
         with self._store.reading() as view:
             return suggestions.waiting(view)
@@ -119,7 +121,10 @@ class Panel(Branch):
     def _sit(self, work: Callable[[Run], list[Ruling]], options: PanelOptions) -> PanelRun:
         check_keywords(options, PanelOptions)
         roster, progress = _roster(options), options.get("progress") or (lambda _: None)
-        with models(options, calls=roster.run.calls, tokens=roster.run.tokens) as model:
+        with (
+            self._store.database.alone("run of the panel"),
+            models(options, calls=roster.run.calls, tokens=roster.run.tokens) as model,
+        ):
             opened = {seat: model(seat.model) for seat in roster.seats}
             with self._recording() as writer:
                 roles.require(writer, "admin")
@@ -136,15 +141,17 @@ class Panel(Branch):
                 done = f"{sum(each.done() for each in run.rulings):,} of {run.size:,} questions"
                 progress(f"{done}: {spent}" + (f", cost {cost():,.2f}" if price else ""))
 
-            feedback = feedback_on(self._store, agents.values())
+            feedback = feedback_on(self._store, agents)
             with Sitting(self._store, roster, agents, opened, feedback, tell) as sitting:
                 rulings = work(run := Run(sitting, among))
         notes, failed = list(run.gatherer.notes), sitting.failures
         if failed:
-            text = f"{count(len(failed), 'step')} failed, and gave no number. {failed[0]}"
+            text = (
+                f"{count(len(failed), 'step')} failed, and gave no number. {' '.join(failed[:3])}"
+            )
             notes.append(Note("failed", text))
         return PanelRun(
-            rulings=rulings,
+            rulings=self._shown(rulings),
             storylines=sum(call.result() for call in run.interpreting),
             drafts=max(0, len(self.drafts()) - drafted),
             failures=len(failed),
@@ -155,8 +162,18 @@ class Panel(Branch):
             notes=notes,
         )
 
+    def _shown(self, rulings: Sequence[Ruling]) -> list[Ruling]:
+        with self._store.reading() as view:
+            hidden = self._gate(view).hidden("forecast")
+            return [
+                Ruling(question=each.question, probability=None, note=_HIDDEN, hidden=True)
+                if each.is_made and self._find(view, each.question).position in hidden
+                else each
+                for each in rulings
+            ]
+
     def _named(self, view: View, wanted: Sequence[QuestionName] | None) -> set[int] | None:
-        if not wanted:
+        if wanted is None:
             return None
         given = [wanted] if isinstance(wanted, str) else wanted
         named = {self._find(view, question).position for question in given}
@@ -166,14 +183,16 @@ class Panel(Branch):
         return named
 
 
-def feedback_on(store: Store, agents: Iterable[int]) -> Feedback:
+def feedback_on(store: Store, agents: Mapping[Seat, int]) -> Feedback:
     """It is of what anyone may see, so that no prompt in the log gives anything away."""
     with store.reading() as view:
-        gate, scope = gate_for(view, PUBLIC), Scope(forecasters=frozenset(agents))
+        gate, scope = gate_for(view, PUBLIC), Scope(forecasters=frozenset(agents.values()))
+        spelt = forecasters.names_of(view, agents.values())
         scorer = job_at(gate, Cut.of(view), _request(view), scope).scorer
     names = scorer.book.forecasts.forecaster.names
     blocks = {name: calibration_block(scorer, code).text for code, name in enumerate(names)}
-    return Feedback(list(reliability.weights(scorer)), blocks)
+    seated = {seat: spelt[agent] for seat, agent in agents.items()}
+    return Feedback(list(reliability.weights(scorer)), blocks, seated)
 
 
 def _roster(options: PanelOptions) -> Roster:

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import bindparam, select, update
 
 from brierbook.arena import agenda, forecasters, roles
-from brierbook.arena.cuts import provenance_of
+from brierbook.arena.cuts import Cut, provenance_of
 from brierbook.arena.founding import settings_of
 from brierbook.arena.questions import unhide
 from brierbook.arena.resolver import policies
@@ -18,6 +18,7 @@ from brierbook.arena.tables import outcomes, proposals
 from brierbook.arena.values import ANNULLED, read_outcome, read_time
 from brierbook.arena.wording import checked_name, checked_text
 from brierbook.errors import ConflictError
+from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import write_instant
 from brierbook.proofs.entries import Draft, Entry
@@ -81,6 +82,12 @@ def amendment(kind: str, question: State, value: dict[str, Any], reason: str | N
     if question.decided and question.decided_by:
         ids["replaces"] = question.decided_by
     return Draft(kind, value, ids, {"reason": checked_text("reason", reason)})
+
+
+def course(view: View, cut: Cut, question: int) -> list[tuple[int, float | None]]:
+    """Return each entry that set or lifted a question's outcome, and what that then was."""
+    rows = select(outcomes.c.position, outcomes.c.outcome).filter_by(question=question)
+    return sorted(map(tuple, view.connection.execute(rows.where(cut.keeps(outcomes)))))
 
 
 def insist_on_approval(writer: Writer, entries: Sequence[Entry]) -> None:

@@ -27,7 +27,11 @@ class Sitting:
     concurrency: Annotated[int | None, Option(metavar="N", help="Calls at once.")] = None
 
     def keywords(self) -> dict[str, Any]:
-        return {"questions": self.slugs, "analysts": self.analysts, "concurrency": self.concurrency}
+        return {
+            "questions": self.slugs or None,
+            "analysts": self.analysts,
+            "concurrency": self.concurrency,
+        }
 
 
 def run(
@@ -112,7 +116,7 @@ def _report(done: PanelRun, verb: str, output: flags.FormatName) -> None:
     from brierbook.reports.panel import sheets
 
     printing.result(sheets.ran(done, verb), output)
-    if done.stopped or any(ruling.probability is None for ruling in done.rulings):
+    if done.stopped or not all(ruling.is_made for ruling in done.rulings):
         raise Exit(CHECK_FAILED)
 
 

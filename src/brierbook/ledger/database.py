@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeAlias
 
 from sqlalchemy import Connection, Engine, Table
 from sqlalchemy.exc import DBAPIError
 
-from brierbook.errors import BrierbookError, DiskFullError, LockedError
+from brierbook.errors import BrierbookError, ConflictError, DiskFullError, LockedError
 
 Row: TypeAlias = Sequence[Any]
 POOL: dict[str, Any] = {"pool_size": 5, "max_overflow": -1}
@@ -71,6 +71,17 @@ class Database(ABC):
     def is_exposed(self) -> bool:
         """Others on this computer may read it, and so the signing key in it."""
         return False
+
+    @contextmanager
+    def alone(self, work: str) -> Iterator[None]:
+        """Refuse to do what another process is doing. A process that dies lets go at once."""
+        with self._explained(), self._try_lock(work) as is_ours:
+            if not is_ours:
+                raise ConflictError(f"Another {work} is under way. Try again when it has finished.")
+            yield
+
+    @abstractmethod
+    def _try_lock(self, work: str) -> AbstractContextManager[bool]: ...
 
     @abstractmethod
     def prepare(self) -> None:

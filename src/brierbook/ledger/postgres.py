@@ -1,6 +1,7 @@
 """A ledger in a PostgreSQL database, which several servers can share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from sqlalchemy import Connection, Table, create_engine, event, make_url
@@ -58,6 +59,18 @@ class Postgres(Database):
             "SELECT tgname FROM pg_trigger WHERE tgenabled != 'D' AND pg_table_is_visible(tgrelid)"
         )
         return set(names.scalars())
+
+    @contextmanager
+    def _try_lock(self, work: str) -> Iterator[bool]:
+        key = "hashtext(%s), hashtext(current_schema())"
+        with self.engine.connect() as connection:
+            try:
+                outside = connection.execution_options(isolation_level="AUTOCOMMIT")
+                yield outside.exec_driver_sql(f"SELECT pg_try_advisory_lock({key})", (work,)).one()[
+                    0
+                ]
+            finally:
+                connection.invalidate()  # The lock ends with the connection.
 
     def _configure(self, driver: Any, _: object) -> None:
         driver.execute(f"SET lock_timeout = {max(int(self.patience * 1000), 1)}")

@@ -5,7 +5,7 @@ import sqlite3
 import stat
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
@@ -102,6 +102,15 @@ class SQLite(Database):
     def triggers(self, connection: Connection) -> set[str]:
         names = connection.exec_driver_sql("SELECT name FROM sqlite_master WHERE type = 'trigger'")
         return set(names.scalars())
+
+    @contextmanager
+    def _try_lock(self, work: str) -> Iterator[bool]:
+        """An empty database beside the ledger is a lock that works on every system."""
+        beside = f"{self.path}-{work.split()[-1]}-lock" if self.path else ":memory:"
+        with closing(sqlite3.connect(beside, 0)) as lock:
+            with suppress(sqlite3.OperationalError):
+                lock.execute("BEGIN EXCLUSIVE")
+            yield lock.in_transaction
 
     def _connect(self) -> sqlite3.Connection:
         if self.path and self.path.is_dir():

@@ -140,7 +140,7 @@ class QuestionLink:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Suggestion:
+class DraftedQuestion:
     """A question that the panel drafted, and that waits for an author."""
 
     position: int
@@ -160,6 +160,12 @@ class Ruling:
     probability: float | None
     prior: float | None = None
     note: str = ""
+    hidden: bool = False
+    """There is a forecast, but the question is blind."""
+
+    @property
+    def is_made(self) -> bool:
+        return self.hidden or self.probability is not None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

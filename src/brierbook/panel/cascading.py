@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from brierbook.arena import forecasts, states
+from brierbook.arena import forecasts, outcomes, states
 from brierbook.arena.cuts import Cut
 from brierbook.arena.panel import briefings, links, updates
 from brierbook.arena.wording import wordings
@@ -12,7 +12,6 @@ from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import DAY
 from brierbook.model.panel import QuestionLink, Ruling
-from brierbook.model.wording import listing, quote, shorten
 from brierbook.panel.matters import Matter
 from brierbook.panel.updating import moved
 from brierbook.scoring.feedback import shadows
@@ -50,9 +49,9 @@ def pass_on(writer: Writer, matters: Sequence[Matter]) -> Iterator[Ruling]:
         if question.position in arriving and question.status(writer.now) == "open":
             sources = _sources(writer, arriving[question.position])
             shadow = shadows.of_cascade(sources) if len(sources) > 1 else None
-            names = listing((quote(shorten(each.title, 100)) for each in sources), most=3)
             total = sum(each.size for each in sources)
-            at = updates.by_cascade(writer, question, total, shadow, f"By its links from {names}.")
+            causes = {shift.cause for shift in arriving[question.position]}
+            at = updates.by_cascade(writer, question, total, shadow, causes)
             yield moved(writer, matter, at)
 
 
@@ -67,10 +66,13 @@ def _changes(view: View, who: int, joined: Sequence[QuestionLink]) -> Iterator[_
             size = float(entry.value["posterior"]) - float(entry.value["prior"])
             yield _Change(entry.position, entry.ids["question"], size)
     last = forecasts.latest(view, cut, who, among)
-    for state in shown:
-        if state.outcome is not None and state.decided_by and state.position in last:
-            said = float(view.entry(last[state.position]).value["probability"])
-            yield _Change(state.decided_by, state.position, state.outcome - said)
+    for question, forecast in last.items():
+        # A correction or an annulment takes back what the outcome before it passed on.
+        said = before = float(view.entry(forecast).value["probability"])
+        for position, outcome in outcomes.course(view, cut, question):
+            after = said if outcome is None else outcome
+            yield _Change(position, question, after - before)
+            before = after
 
 
 def _sources(view: View, shifts: Sequence[Shift]) -> list[shadows.Source]:

@@ -31,7 +31,7 @@ class Gatherer:
         self.notes: dict[Note, None] = {}
 
     def on(self, subject: str, shown: Container[str], since: date | None = None) -> list[Clipping]:
-        """Return the pieces not yet `shown` that have most of a subject's words, newest first."""
+        """Return the pieces not yet `shown`, first those that have most of a subject's words."""
         wanted = words.stems(subject)
 
         def shared(piece: Clipping) -> int:
@@ -39,8 +39,7 @@ class Gatherer:
 
         related = (each for each in self._fed if shared(each) >= min(_SHARED_WORDS, len(wanted)))
         found = self._usable(chain(self._searched(subject), related), shown, since)
-        best = sorted(found, key=lambda each: (shared(each), each.published), reverse=True)
-        return sorted(best[: self._rules.pieces], key=lambda each: each.published, reverse=True)
+        return sorted(found, key=lambda each: (shared(each), each.published), reverse=True)
 
     def headlines(self, topics: Iterable[str], shown: Container[str]) -> list[Clipping]:
         """Return the newest pieces, from each feed and each topic in turn."""
@@ -50,7 +49,7 @@ class Gatherer:
             for own in sources
         )
         mixed = filter(None, chain.from_iterable(zip_longest(*newest)))
-        return self._usable(mixed, shown)[: 2 * self._rules.pieces]
+        return self._usable(mixed, shown)
 
     def _usable(
         self, pieces: Iterable[Clipping], shown: Container[str], since: date | None = None

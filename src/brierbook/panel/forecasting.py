@@ -18,7 +18,6 @@ from brierbook.panel.matters import Matter
 from brierbook.panel.sitting import Kept, Sitting
 from brierbook.rules.roster import Analyst
 from brierbook.scoring.feedback import shadows
-from brierbook.scoring.feedback.reliability import shares
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,19 +68,19 @@ class _Merged:
 def forecast(
     sitting: Sitting, matter: Matter, briefing: Briefing, interpreting: Sequence[Future[bool]]
 ) -> Ruling:
-    roster, blocks, done = sitting.roster, sitting.feedback.blocks, sitting.done(briefing)
+    roster, block, done = sitting.roster, sitting.feedback.block, sitting.done(briefing)
     commit = partial(_commit, matter)
     asked = [
-        sitting.ask(
-            seat, briefing, prompts.FORECAST, matter.shown, commit, mind=blocks.get(seat.name, "")
-        )
+        sitting.ask(seat, briefing, prompts.FORECAST, matter.shown, commit, mind=block(seat))
         for seat in roster.analysts
         if seat not in done
     ]
     for call in asked:
         call.result()
-    if not (merged := list(_merged(_views(sitting, matter, briefing)))):
-        return Ruling(question=matter.slug, probability=None, note="No analyst has answered.")
+    views, size = _views(sitting, matter, briefing), len(roster.analysts)
+    merged, note = list(_merged(views)), f"{len(views)} of {size} analysts answered."
+    if len(views) < size / 2:
+        return Ruling(question=matter.slug, probability=None, note=f"{note} It takes half.")
 
     if roster.skeptic not in done:
         shown = matter.shown | {"views": [each.shown(weighted=False) for each in merged]}
@@ -91,8 +90,8 @@ def forecast(
         return Ruling(question=matter.slug, probability=None, note="The arbiter has not ruled.")
     with sitting.store.reading() as view:
         said = view.entry(sitting.done(briefing)[roster.arbiter].ids["forecast"])
-    heard, size = sum(len(each.views) for each in merged), len(roster.analysts)
-    note = f"{heard} of {size} analysts answered." * (heard < size)
+    lacks = {note: len(views) < size, "It had no evidence.": not briefing.evidence}
+    note = " ".join(filter(lacks.get, lacks))
     return Ruling(question=matter.slug, probability=float(said.value["probability"]), note=note)
 
 
@@ -103,7 +102,7 @@ def challenged(_: Writer, reply: prompts.Challenged) -> Kept:
 def _views(sitting: Sitting, matter: Matter, briefing: Briefing) -> list[_View]:
     done = sitting.done(briefing)
     heard = [seat for seat in sitting.roster.analysts if seat in done]
-    says = shares([seat.name for seat in heard], matter.domain, sitting.feedback.weights)
+    says = sitting.feedback.shares(heard, matter.domain)
     with sitting.store.reading() as view:
         made = [view.entry(done[seat].ids["forecast"]) for seat in heard]
     return [
@@ -135,7 +134,7 @@ def _rule(
         "storyline": story and _told(story),
     }
     guidance = f"Purity is {story.purity:.2f}. {prompts.GUIDANCE[story.stance]}" if story else ""
-    mind = "\n\n".join(filter(None, [sitting.feedback.blocks.get(roster.arbiter.name), guidance]))
+    mind = "\n\n".join(filter(None, [sitting.feedback.block(roster.arbiter), guidance]))
     value = _account(sitting, merged) | {"weighted_mean": figure(mean)}
     value |= {"purity": figure(story.purity) if story else None}
 

@@ -40,9 +40,14 @@ class Run:
         sitting = self.sitting
         with sitting.store.reading() as view:
             begun = {m: briefings.unfinished(view, "forecast", m.position) for m in self._matters}
-        due = [m for m in self._matters if again or begun[m] or m.position not in self._standing]
+            settled = self._just_ruled(view) if again and any(begun.values()) else set()
+        settled = settled if again else set(self._standing)
+        due = [m for m in self._matters if begun[m] or m.position not in settled]
+        due.sort(key=lambda matter: not begun[matter])
         self._interpret(due)
-        for matter in due:
+        for number, matter in enumerate(due):
+            if number == sitting.affordable:  # Or the rest would spend what these need to finish.
+                self._finished()
             if sitting.stopped:
                 break
             briefing = begun[matter] or sitting.brief(
@@ -101,6 +106,11 @@ class Run:
         for call in self.interpreting:
             call.result()
         return [ruling.result() for ruling in self.rulings]
+
+    @staticmethod
+    def _just_ruled(view: View) -> set[int]:
+        rulings = view.entries(briefings.rulings(view).values())
+        return {e.ids["question"] for e in rulings if e.recorded_at >= view.now - briefings.FRESH}
 
     @staticmethod
     def _ruled_on(view: View, question: int) -> date | None:

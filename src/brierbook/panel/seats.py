@@ -4,6 +4,7 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from brierbook.arena import agents, forecasters
+from brierbook.arena.panel import briefings
 from brierbook.errors import ConflictError
 from brierbook.ledger.writer import Writer
 from brierbook.model.agents import Makeup
@@ -22,6 +23,8 @@ def part_of(roster: Roster, seat: Seat) -> Part:
 def fill(writer: Writer, roster: Roster, model_of: Callable[[Seat], str]) -> dict[Seat, int]:
     """The recorder becomes the operator of those that are new."""
 
+    _require_one_panel(writer, roster.arbiter.name)
+
     def notes(seat: Seat) -> str:
         told = "\n\n".join([seat.prompt, *TASKS[part_of(roster, seat)]])
         if seat is not roster.arbiter:
@@ -37,6 +40,17 @@ def fill(writer: Writer, roster: Roster, model_of: Callable[[Seat], str]) -> dic
         seat: _agent(writer, seat.name, Makeup(model=model_of(seat), notes=notes(seat)))
         for seat in roster.seats
     }
+
+
+def _require_one_panel(writer: Writer, name: str) -> None:
+    """A second would use up the first one's news, and take its place on the panel's page."""
+    if (at := briefings.arbiter(writer)) and forecasters.look_up(writer, [name]) != [at]:
+        known = forecasters.person(writer, at).name
+        if forecasters.look_up(writer, [known]) == [at]:  # Or else its name has been erased.
+            raise ConflictError(
+                f"A ledger has one panel, and this one's arbiter is {quote(known)}. Give that name "
+                "in the panel's file, or try another panel in another ledger."
+            )
 
 
 def _agent(writer: Writer, name: str, makeup: Makeup) -> int:

@@ -20,6 +20,7 @@ from brierbook.model.provenance import prompts_of
 from brierbook.panel import prompts, seats
 from brierbook.proofs.entries import Entry
 from brierbook.rules.roster import Roster, Seat
+from brierbook.scoring.feedback.reliability import shares
 from brierbook.services.language import LanguageModel, Prompt
 
 _T = TypeVar("_T")
@@ -33,6 +34,14 @@ class Feedback:
     weights: Sequence[Weight]
     blocks: Mapping[str, str]
     """Each forecaster's calibration block, in words."""
+    names: Mapping[Seat, str]
+    """As the ledger spells them."""
+
+    def block(self, seat: Seat) -> str:
+        return self.blocks.get(self.names[seat], "")
+
+    def shares(self, heard: Sequence[Seat], domain: str | None) -> list[float]:
+        return shares([self.names[seat] for seat in heard], domain, self.weights)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +85,12 @@ class Sitting:
         self._matters.shutdown()
         self._calls.shutdown()
 
+    @property
+    def affordable(self) -> int | None:
+        """How many questions the budget's calls are enough for."""
+        calls = self._models[self.roster.arbiter].budget.most_calls
+        return calls and calls // len(self.agents)
+
     def take_up(self, work: Callable[..., _T], *given: Any) -> Future[_T]:
         """Begin one matter, such as a question, beside the others."""
         return self._matters.submit(work, self, *given)
@@ -87,9 +102,10 @@ class Sitting:
 
         return self._writes.run(as_seat)
 
-    def brief(self, purpose: Purpose, evidence: Sequence[Clipping], **ids: int) -> Briefing:
+    def brief(self, purpose: Purpose, found: Sequence[Clipping], **ids: int) -> Briefing:
+        most = self.roster.evidence.pieces * (2 if purpose == "draft" else 1)
         return self.record(
-            self.roster.arbiter, lambda writer: briefings.record(writer, purpose, ids, evidence)
+            self.roster.arbiter, lambda writer: briefings.record(writer, purpose, ids, found, most)
         )
 
     def done(self, briefing: Briefing) -> dict[Seat, Entry]:
@@ -120,7 +136,7 @@ class Sitting:
             try:
                 answer = self._models[seat].ask(prompt, shown, check=check)
             except BadReplyError as error:
-                return self._fail(seat, briefing, error)
+                return self.fail(seat, briefing, error)
             except BrierbookError as error:  # The next call would fare no better.
                 self.stopped = str(error)
                 return False
@@ -149,10 +165,10 @@ class Sitting:
         try:
             self.record(seat, write)
         except (ClosedError, ConflictError) as error:  # The ledger moved on during the call.
-            return self._fail(seat, briefing, error)
+            return self.fail(seat, briefing, error)
         return True
 
-    def _fail(self, seat: Seat, briefing: Briefing, error: BrierbookError) -> bool:
+    def fail(self, seat: Seat, briefing: Briefing, error: BrierbookError) -> bool:
         self.failures.append(f"{seat.name}: {error}")
         self.log(seat, briefing, lambda _: Kept({"failed": True}, {"failure": str(error)}))
         return False

@@ -4,21 +4,23 @@ from concurrent.futures import Future
 
 from brierbook.arena import forecasts, states
 from brierbook.arena.cuts import Cut
-from brierbook.arena.panel import storylines, updates
+from brierbook.arena.panel import briefings, storylines, updates
 from brierbook.arena.panel.briefings import Briefing
+from brierbook.errors import BadReplyError
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.panel import Ruling, Storyline
 from brierbook.panel import prompts
 from brierbook.panel.matters import Matter
 from brierbook.panel.sitting import Kept, Sitting
-from brierbook.scoring.feedback.reliability import shares
 from brierbook.scoring.feedback.updating import combined
+
+_KNOWN = 12  # Headlines.
 
 
 def update(sitting: Sitting, matter: Matter, briefing: Briefing) -> Ruling:
     """Each analyst's ratio moves its own forecast, and their weighted mean moves the panel's."""
-    roster, blocks, at = sitting.roster, sitting.feedback.blocks, matter.position
+    roster, block, at = sitting.roster, sitting.feedback.block, matter.position
 
     def keep(writer: Writer, reply: prompts.Weighed) -> Kept:
         said = float(reply.likelihood_ratio), reply.confidence, reply.trigger
@@ -26,18 +28,21 @@ def update(sitting: Sitting, matter: Matter, briefing: Briefing) -> Ruling:
 
     done = sitting.done(briefing)
     with sitting.store.reading() as view:
-        cut = Cut.of(view)
+        cut, known = Cut.of(view), briefings.headlines_before(view, briefing, _KNOWN)
         able = [
             s for s in roster.analysts if forecasts.standing(view, cut, sitting.agents[s], [at])
         ]
+    shown = matter.shown | {"known_already": known}
     asked = [
-        sitting.ask(s, briefing, prompts.WEIGH, matter.shown, keep, mind=blocks.get(s.name, ""))
+        sitting.ask(s, briefing, prompts.WEIGH, shown, keep, mind=block(s))
         for s in able
         if s not in done
     ]
     is_whole = all([call.result() for call in asked]) or not sitting.stopped  # noqa: C419
     done = sitting.done(briefing)
     if not (is_whole and (heard := [seat for seat in able if seat in done])):
+        if is_whole:
+            sitting.fail(roster.arbiter, briefing, BadReplyError("No analyst has answered."))
         return Ruling(
             question=matter.slug, probability=None, note="The analysts have not answered."
         )
@@ -45,7 +50,7 @@ def update(sitting: Sitting, matter: Matter, briefing: Briefing) -> Ruling:
     def conclude(writer: Writer) -> Kept:
         made = [writer.entry(done[seat].ids["update"]) for seat in heard]
         said = [(float(entry.value["ratio"]), entry.value["confidence"]) for entry in made]
-        says = shares([seat.name for seat in heard], matter.domain, sitting.feedback.weights)
+        says = sitting.feedback.shares(heard, matter.domain)
         ratio, confidence = combined(said, says)
         # The trigger is that of whoever pulled hardest in the direction that it went.
         pulls = [
@@ -66,7 +71,7 @@ def update(sitting: Sitting, matter: Matter, briefing: Briefing) -> Ruling:
 def moved(view: View, matter: Matter, position: int) -> Ruling:
     entry = view.entry(position)
     prior, posterior = (float(entry.value[name]) for name in ("prior", "posterior"))
-    note = entry.texts.get("trigger", "")
+    note = updates.trigger_of(view, entry) or ""
     return Ruling(question=matter.slug, probability=posterior, prior=prior, note=note)
 
 

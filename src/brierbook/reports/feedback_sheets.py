@@ -20,17 +20,21 @@ def weighed(found: Weights) -> Sheet:
     people = count(
         len({each.forecaster for each in found.weights}), "forecaster has", "forecasters have"
     )
-    told = [f"{people} a question that was resolved in the 30 days to {found.until:%Y-%m-%d}."]
-    told += [consensus(found.consensus)] if found.consensus else []
+    told, shown = [], found.weights
     if block := found.calibration:
-        told.append(block.text or "That forecaster has none, so there is no advice.")
-    grids = [grid(found.weights)] if found.weights else []
-    return Sheet(found, " ".join(told), grids, notes=found.notes, listed=found.weights)
+        told, shown = [block.text or "They have no recent record, so there is no advice."], []
+    if own := found.consensus:
+        told, shown = [*told, consensus(own)], [each for each in shown if each.domain == own.domain]
+    usual = f"{people} a question that was resolved in the 30 days to {found.until:%Y-%m-%d}."
+    grids = [grid(shown)] if shown else []
+    return Sheet(found, " ".join(told) or usual, grids, notes=found.notes, listed=found.weights)
 
 
 def consensus(found: WeightedConsensus) -> str:
     ours, plain = (", ".join(map(percent, own)) for own in (found.values, found.unweighted))
-    new = f", of whom {found.newcomers:,} have no recent record" * bool(found.newcomers)
+    new = f", of whom {count(found.newcomers, 'has', 'have')} no recent record" * bool(
+        found.newcomers
+    )
     return (
         f"The weighted consensus on {found.question} is {ours}, against a plain mean of {plain}, "
         f"among {count(found.forecasters, 'forecaster')}{new}."

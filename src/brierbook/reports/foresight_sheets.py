@@ -53,7 +53,7 @@ def counts(card: ForesightCard) -> Grid:
         "Saturated": (card.retrospective_ineligible, "They had one already, and test nothing."),
     }
     columns = [
-        Column("", list(rows), "name"),
+        Column("Standing", list(rows), "name"),
         Column("Pairs", [f"{number:,}" for number, _ in rows.values()]),
         Column("Meaning", [meaning for _, meaning in rows.values()], "prose"),
     ]

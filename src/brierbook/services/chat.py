@@ -122,6 +122,8 @@ class Chat:
         kinds = [error.get("type"), error.get("code")]
         if any(kind in _TOO_LONG for kind in kinds):
             return BadReplyError(f"The text is too long for the model at {self.name}.")
+        if "content_filter" in kinds:
+            return BadReplyError(f"The content filter at {self.name} refused the text.")
         if "insufficient_quota" in kinds:
             return ServiceError(f"The account at {self.name} has no credit left (HTTP {status}).")
         what = "a redirect, which is not followed" if status < 400 else "an error"

@@ -1,5 +1,7 @@
 """Seldon Vault's update, purity, cascade and shadow, against its published figures."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,7 +49,9 @@ def test_a_days_updates_keep_to_the_cap_and_follow_the_evidence(opening, ratios)
 
 def test_readers_of_the_same_news_are_not_multiplied():
     assert combined([(4, "high")] * 4, [0.25] * 4) == (approx(4), "high")
-    assert combined([(9, "high"), (1, "low")], [0.5, 0.5]) == (approx(3), "medium")
+    assert combined([(9, "high"), (1, "low")], [0.5, 0.5]) == (approx(3 ** (1 / 0.7)), "medium")
+    doubtful = combined([(10, "low"), (1, "high")], [0.5, 0.5])
+    assert doubtful[0] ** 0.7 == approx(10**0.2)
 
 
 @pytest.mark.parametrize(
@@ -85,6 +89,12 @@ def test_a_cascade_halves_at_each_of_three_hops():
     assert found == [(2, 1, approx(0.1)), (3, 2, approx(0.05)), (4, 3, approx(0.025))]
     against = cascade(links((1, 2), (2, 3), shift=-0.2), 1, 0.5)
     assert [shift.size for shift in against] == approx([-0.05, 0.025])
+
+
+def test_a_weak_link_leads_to_no_strong_effect():
+    weak, strong = links((1, 2), (2, 3))
+    found = cascade([replace(weak, shift=0.01, strength=1), strong], 1, 1)
+    assert [shift.size for shift in found] == approx([0.01, 0.005])
 
 
 @given(st.sets(st.tuples(st.integers(0, 5), st.integers(0, 5))))

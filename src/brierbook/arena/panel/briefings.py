@@ -8,15 +8,19 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Select, exists, func, select, update
+from sqlalchemy import exists, func, select, update
 
 from brierbook.arena import forecasters
 from brierbook.arena.panel.tables import briefings, steps, suggestions
+from brierbook.arena.tables import revisions
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
+from brierbook.model.instants import DAY
 from brierbook.model.panel import Clipping, Part, Purpose
 from brierbook.proofs.entries import Draft, Entry
 
+FRESH = 3 * DAY
+"""How long a run that was cut short can be gone on with, before its evidence is too old."""
 _SUBJECTS = frozenset(["question", "storyline"])
 
 
@@ -28,16 +32,21 @@ class Briefing:
 
 
 def record(
-    writer: Writer, purpose: Purpose, ids: Mapping[str, int], evidence: Sequence[Clipping]
+    writer: Writer, purpose: Purpose, ids: Mapping[str, int], found: Sequence[Clipping], most: int
 ) -> Briefing:
-    """Other people's words are texts, so that they can be erased."""
+    """Show the best `most` pieces, the newest first. The rest must not pass for news later.
+
+    Other people's words are texts, so that they can be erased.
+    """
+    evidence = sorted(found[:most], key=lambda each: each.published, reverse=True)
     facts = [{"published": str(each.published), "digest": each.digest} for each in evidence]
     texts = {
         f"{name}.{place}": getattr(each, name) or None
         for place, each in enumerate(evidence)
         for name in ("title", "excerpt", "link")
     }
-    draft = Draft("briefing", {"purpose": purpose, "evidence": facts}, dict(ids), texts)
+    value = {"purpose": purpose, "evidence": facts, "passed_over": [e.digest for e in found[most:]]}
+    draft = Draft("briefing", value, dict(ids), texts)
     return Briefing(writer.add(draft), ids, evidence)
 
 
@@ -61,16 +70,36 @@ def last(view: View, purpose: Purpose, subject: int | None) -> Briefing | None:
 
 
 def unfinished(view: View, purpose: Purpose, subject: int) -> Briefing | None:
-    """Return a subject's last briefing, if it has this purpose and the arbiter has not ruled."""
-    own = select(briefings.c.position, briefings.c.purpose, _IS_RULED).filter_by(subject=subject)
+    """Return a subject's last briefing, if it has this purpose, is fresh and has no ruling.
+
+    A forecast whose arbiter failed is still wanted. News that nobody could weigh is let go.
+    """
+    ended = select(steps).filter_by(briefing=briefings.c.position, part="arbiter")
+    ended = ended.where(~steps.c.failed) if purpose == "forecast" else ended
+    own = select(briefings.c.position, briefings.c.purpose, ended.exists()).filter_by(
+        subject=subject
+    )
     row = view.connection.execute(own.order_by(briefings.c.position.desc()).limit(1)).first()
-    return read(view, row[0]) if row and row[1] == purpose and not row[2] else None
+    if not row or row[1] != purpose or row[2] or view.entry(row[0]).recorded_at < view.now - FRESH:
+        return None
+    # The answers so far were to the question as it was.
+    since = select(revisions).where(revisions.c.question == subject, revisions.c.position > row[0])
+    return None if view.connection.scalar(select(since.exists())) else read(view, row[0])
 
 
 def shown(view: View, subject: int | None) -> set[str]:
-    """Return the digest of each piece that the panel has been given on a subject."""
-    own = view.connection.scalars(select(briefings.c.position).filter_by(subject=subject)).all()
-    return {facts["digest"] for entry in view.entries(own) for facts in entry.value["evidence"]}
+    """Return the digest of each piece that has been found on a subject."""
+    return {
+        digest
+        for value in (entry.value for entry in view.entries(_on(view, subject)))
+        for digest in (*value["passed_over"], *(facts["digest"] for facts in value["evidence"]))
+    }
+
+
+def headlines_before(view: View, briefing: Briefing, most: int) -> list[str]:
+    """Return the last titles that the panel was shown on the same question."""
+    earlier = [at for at in _on(view, briefing.ids["question"]) if at < briefing.position][-most:]
+    return [each.title for at in reversed(earlier) for each in read(view, at).evidence][:most]
 
 
 def step(
@@ -95,16 +124,15 @@ def steps_on(view: View, briefing: int) -> dict[int, Entry]:
 def rulings(view: View, among: Collection[int] | None = None) -> dict[int, int]:
     """Return, by question, the last step in which the arbiter forecast it from scratch."""
     own = select(briefings.c.subject, func.max(steps.c.position)).group_by(briefings.c.subject)
-    own = _ruling(own.join(steps, steps.c.briefing == briefings.c.position))
-    own = own.where(briefings.c.purpose == "forecast")
+    own = own.join(steps, steps.c.briefing == briefings.c.position)
+    own = own.where(briefings.c.purpose == "forecast", steps.c.part == "arbiter", ~steps.c.failed)
     own = own if among is None else own.where(briefings.c.subject.in_(among))
     return dict(view.connection.execute(own).all())
 
 
 def arbiter(view: View) -> int | None:
-    last_step = select(steps.c.forecaster).order_by(steps.c.position.desc()).limit(1)
-    found: int | None = view.connection.scalar(last_step.filter_by(part="arbiter"))
-    return found
+    last_one = view.connection.scalar(select(func.max(briefings.c.position)))
+    return view.entry(last_one).recorded_by if last_one else None
 
 
 def analysts(view: View) -> set[int]:
@@ -125,11 +153,8 @@ def is_house_agent(view: View, who: int | None) -> bool:
     return who is not None and forecasters.person(view, who).population == "house_agent"
 
 
-def _ruling(rows: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
-    return rows.where(steps.c.part == "arbiter", ~steps.c.failed)
-
-
-_IS_RULED = _ruling(select(steps).where(steps.c.briefing == briefings.c.position)).exists()
+def _on(view: View, subject: int | None) -> list[int]:
+    return sorted(view.connection.scalars(select(briefings.c.position).filter_by(subject=subject)))
 
 
 def _project_briefings(writer: Writer, entries: Sequence[Entry]) -> None:

@@ -9,7 +9,7 @@ from brierbook.arena import roles
 from brierbook.arena.panel.storylines import require_public
 from brierbook.arena.panel.tables import links
 from brierbook.arena.panel.updates import figure
-from brierbook.arena.states import State
+from brierbook.arena.states import State, present
 from brierbook.errors import UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
@@ -51,6 +51,11 @@ def _read(entry: Entry) -> QuestionLink:
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:
     for entry in entries:
         insist(roles.has(writer, entry.recorded_by, "author"), entry, "no author recorded it")
+        ends, own = [present(writer, at) for at in {*entry.ids.values()}], _read(entry)
+        insist(
+            [end and end.type for end in ends] == ["binary"] * 2, entry, "it joins no two questions"
+        )
+        insist(abs(own.shift) <= 1 and 0.3 <= own.strength <= 1, entry, "it is out of range")
         writer.insert(links, [(entry.position, entry.ids["cause"], entry.ids["effect"])])
 
 

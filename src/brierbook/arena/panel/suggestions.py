@@ -12,7 +12,7 @@ from brierbook.errors import NotFoundError
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import moment
-from brierbook.model.panel import Suggestion
+from brierbook.model.panel import DraftedQuestion
 from brierbook.proofs.entries import Draft, Entry
 
 SOUND_ENOUGH = 50
@@ -24,7 +24,7 @@ def suggest(writer: Writer, briefing: int, texts: Mapping[str, str], closes_on: 
     return writer.add(Draft("suggestion", {"closes_on": str(closes_on)}, ids, dict(texts)))
 
 
-def unsettled(view: View) -> list[Suggestion]:
+def unsettled(view: View) -> list[DraftedQuestion]:
     """Return those whose close is still to come, whatever the skeptic made of them."""
     rows = select(suggestions.c.position, suggestions.c.vetted_by).filter_by(settled_by=None)
     vetted = dict(view.connection.execute(rows).all())
@@ -32,11 +32,11 @@ def unsettled(view: View) -> list[Suggestion]:
     return [each for each in found if each.closes_on > moment(view.now).date()]
 
 
-def waiting(view: View) -> list[Suggestion]:
+def waiting(view: View) -> list[DraftedQuestion]:
     return [s for s in unsettled(view) if s.soundness is None or s.soundness >= SOUND_ENOUGH]
 
 
-def find(view: View, position: int) -> Suggestion:
+def find(view: View, position: int) -> DraftedQuestion:
     for each in unsettled(view):
         if each.position == position:
             return each
@@ -52,9 +52,9 @@ def settle(writer: Writer, position: int, question: int | None) -> int:
     return writer.add(Draft("triage", {}, ids | ({"question": question} if question else {})))
 
 
-def _read(view: View, entry: Entry, vetted_by: int | None) -> Suggestion:
+def _read(view: View, entry: Entry, vetted_by: int | None) -> DraftedQuestion:
     vetting = view.entry(vetted_by) if vetted_by else None
-    return Suggestion(
+    return DraftedQuestion(
         position=entry.position,
         **{name: entry.texts[name] for name in _TEXTS},
         closes_on=date.fromisoformat(entry.value["closes_on"]),

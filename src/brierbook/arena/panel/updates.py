@@ -11,13 +11,14 @@ from brierbook.arena.founding import settings_of
 from brierbook.arena.panel.tables import updates
 from brierbook.arena.states import State
 from brierbook.arena.values import write_number
-from brierbook.arena.wording import checked_text
+from brierbook.arena.wording import checked_text, wordings
 from brierbook.errors import ConflictError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.attempts import Confidence
 from brierbook.model.instants import DAY
 from brierbook.model.lookup import check_choice
+from brierbook.model.wording import listing, quote, shorten
 from brierbook.proofs.entries import Draft, Entry
 from brierbook.scoring.feedback.updating import LEAST_RATIO, MOST_RATIO, Footing, updated
 
@@ -42,20 +43,31 @@ def by_evidence(
     with about("confidence"):
         check_choice("confidence", confidence or "", get_args(Confidence))
     ratio, (standing, footing) = checked_ratio(ratio, "ratio"), _footing(writer, question)
+    if not (text := checked_text("trigger", trigger, 2_000)):
+        with about("trigger"):
+            raise UsageError("Say what the news was, as the trigger.")
     why = {"ratio": figure(ratio), "confidence": confidence}
     posterior = updated(footing, ratio, confidence)
-    return _record(writer, question, standing, footing, posterior, why, trigger)
+    return _record(writer, question, standing, footing, posterior, why, text)
 
 
 def by_cascade(
-    writer: Writer, question: State, shift: float, shadow: float | None, trigger: str
+    writer: Writer, question: State, shift: float, shadow: float | None, causes: Collection[int]
 ) -> int:
     standing, footing = _footing(writer, question)
-    why = {"shift": figure(shift)}
+    why: dict[str, Any] = {"shift": figure(shift), "causes": sorted(causes)}
     if shadow is not None:
         why["shadow"] = figure(footing.limited(footing.prior + shadow))
     posterior = footing.limited(footing.prior + shift)
-    return _record(writer, question, standing, footing, posterior, why, trigger)
+    return _record(writer, question, standing, footing, posterior, why, None)
+
+
+def trigger_of(view: View, update: Entry) -> str | None:
+    """A cascade keeps no copy of its causes' titles, so that erasing one erases it here too."""
+    if not (causes := update.value.get("causes")):
+        return update.texts.get("trigger")
+    titles = (each.title for each in wordings(view, Cut.of(view), causes).values())
+    return f"By its links from {listing((quote(shorten(t, 100)) for t in titles), most=3)}."
 
 
 def of(view: View, who: int, questions: Collection[int]) -> list[int]:
@@ -90,23 +102,33 @@ def _record(
     standing: Entry,
     footing: Footing,
     posterior: float,
-    why: Mapping[str, str],
-    trigger: str,
+    why: Mapping[str, Any],
+    trigger: str | None,
 ) -> int:
-    if not (text := checked_text("trigger", trigger, 2_000)):
-        with about("trigger"):
-            raise UsageError("Say what the news was, as the trigger.")
     who, forecast, after = standing.ids["forecaster"], standing.position, figure(posterior)
-    if after == figure(footing.prior):
+    if is_still := after == figure(footing.prior):
         after = standing.value["probability"]
-    else:
+    # Anyone can see that an entry is absent, which would tell them of a hidden forecast.
+    if not is_still or question.is_hidden(writer.now):
         said: dict[str, Any] = {"probability": after}
         said |= {"assisted": True} if "assisted" in standing.value else {}
         forecast = writer.add(forecasts.draft(writer, question, who, said, reasoning=None))
     value = {"prior": standing.value["probability"], "posterior": after}
-    value |= {"opening": figure(footing.opening), **why}
+    value |= {
+        "opening": figure(footing.opening),
+        "has_own_forecast": forecast != standing.position,
+        **why,
+    }
     ids = {"question": question.position, "forecaster": who, "forecast": forecast}
-    return writer.add(Draft("update", value, ids, {"trigger": text}))
+    return writer.add(Draft("update", value, ids, {"trigger": trigger}))
+
+
+def _follows(value: Mapping[str, Any]) -> bool:
+    move = float(value["posterior"]) - float(value["prior"])
+    if "shift" in value:
+        return move * float(value["shift"]) >= 0
+    ratio = float(value["ratio"])
+    return LEAST_RATIO <= ratio <= MOST_RATIO and move * (ratio - 1) >= 0
 
 
 def _project(writer: Writer, entries: Sequence[Entry]) -> None:
@@ -117,6 +139,7 @@ def _project(writer: Writer, entries: Sequence[Entry]) -> None:
         insist(stands == {question: entry.ids["forecast"]}, entry, "its forecast does not stand")
         said = writer.entry(entry.ids["forecast"]).value.get("probability")
         insist(said == entry.value["posterior"], entry, "its posterior is not its forecast")
+        insist(_follows(entry.value), entry, "it does not move as its ratio or its shift says")
         writer.insert(updates, [(*provenance_of(entry), question, who, "shadow" in entry.value)])
 
 

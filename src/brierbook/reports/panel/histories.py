@@ -37,13 +37,15 @@ def of(gate: Gate, question: int, who: int) -> ForecastHistory:
     view, cut = gate.view, Cut.of(gate.view)
     asked = next(history.questions(gate, cut, [question]), None)
     made = forecasts.on(view, cut, question, who, most=_MOST)
-    if not (asked and asked.type == "binary" and made):
+    if not (asked and asked.type == "binary"):
         raise NotFoundError(_NONE)
+    if not made:
+        raise NotFoundError(f"They have made no forecast on {asked.slug}.")
     if question in gate.hidden("forecast") and who != gate.viewer.forecaster:
         raise ForbiddenError("The forecasts on that question are hidden for now.")
     moves = list(view.entries(updates.of(view, who, [question])))
-    explained = {e.ids["forecast"] for e in moves if e.value["prior"] != e.value["posterior"]}
-    points = [*map(told, moves), *map(told, view.entries({*made} - explained))]
+    by_hand = {*made} - {move.ids["forecast"] for move in moves if move.value["has_own_forecast"]}
+    points = [told(view, entry) for entry in [*moves, *view.entries(by_hand)]]
     ruling = briefings.rulings(view, [question]).get(question)
     is_panel = ruling and view.entry(ruling).ids["forecaster"] == who
     return ForecastHistory(
@@ -57,7 +59,7 @@ def of(gate: Gate, question: int, who: int) -> ForecastHistory:
     )
 
 
-def told(entry: Entry) -> Update:
+def told(view: View, entry: Entry) -> Update:
     value, at = entry.value, None if entry.made_at is None else moment(entry.made_at)
     if entry.kind == "withdrawal":
         return Update(position=entry.position, at=at, kind="withdrawal", probability=None)
@@ -74,7 +76,7 @@ def told(entry: Entry) -> Update:
         prior=float(value["prior"]),
         likelihood_ratio=float(value["ratio"]) if "ratio" in value else None,
         confidence=value.get("confidence"),
-        trigger=entry.texts.get("trigger"),
+        trigger=updates.trigger_of(view, entry),
         shadow=cascade_shadow(value) if "shadow" in value else None,
     )
 
@@ -119,7 +121,7 @@ def _opinions(
 ) -> Iterator[Opinion]:
     for who, step in sorted(steps.items()):
         if step.value["part"] == "analyst":
-            said = told(view.entry(step.ids["forecast"])) if "forecast" in step.ids else None
+            said = told(view, view.entry(step.ids["forecast"])) if "forecast" in step.ids else None
             yield Opinion(
                 analyst=names[who],
                 probability=said.probability if said else None,

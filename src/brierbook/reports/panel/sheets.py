@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from brierbook.model.panel import (
     Accuracy,
     Deliberation,
+    DraftedQuestion,
     ForecastHistory,
     PanelMetrics,
     PanelRun,
     ShadowScore,
     Stance,
     Storyline,
-    Suggestion,
     Update,
 )
 from brierbook.model.wording import count, listing, quote, shorten
@@ -19,6 +19,7 @@ from brierbook.reports import feedback_sheets
 from brierbook.reports.grids import Column, Grid, cells, filled
 from brierbook.reports.numerals import percent, score, span, value
 from brierbook.reports.sheets import Sheet
+from brierbook.scoring.feedback.updating import is_neutral, unlimited
 
 STANCES: Mapping[Stance, str] = {
     "commit": "one interpretation has won",
@@ -32,7 +33,7 @@ EXPERIMENTAL = (
 
 
 def ran(done: PanelRun, verb: str) -> Sheet:
-    ruled = {each.question for each in done.rulings if each.probability is not None}
+    ruled = {each.question for each in done.rulings if each.is_made}
     did = [f"{verb} {count(len(ruled), 'question')}"]
     did += [f"weighed news on {count(done.storylines, 'storyline')}"] * bool(done.storylines)
     did += [f"drafted {count(done.drafts, 'question')}"] * bool(done.drafts)
@@ -85,10 +86,12 @@ def tables(found: PanelMetrics) -> dict[str, Grid]:
 def updated(update: Update) -> Sheet:
     change = f"It went from {exactly(update.prior)} to {exactly(update.probability)}."
     if update.prior == update.probability:
-        change = (
-            f"It stays at {exactly(update.prior)}: the ratio is near 1, or the day's cap or a "
-            "bound is reached."
-        )
+        change = f"It stays at {exactly(update.prior)}."
+    said = update.prior or 0, update.likelihood_ratio or 1, update.confidence or "high"
+    if is_neutral(said[1]):
+        change += " A ratio so near 1 changes nothing."
+    elif (free := exactly(unlimited(*said))) != exactly(update.probability):
+        change += f" It would be {free}, but for the day's cap and the bounds of 5% and 95%."
     return Sheet(update, f"{change} That is entry {update.position}.")
 
 
@@ -97,7 +100,9 @@ def history(found: ForecastHistory) -> Sheet:
     footer = ""
     if talk := found.deliberation:
         grids += [opinions(talk), *[pairs(talk)] * bool(talk.pairs)]
-        footer = f"The skeptic ({talk.soundness} of 100): {talk.challenge}" * bool(talk.challenge)
+        footer = f"The skeptic ({talk.soundness} of 100): {talk.challenge}"
+        footer = footer if talk.challenge else "The skeptic gave no challenge."
+        footer += f" They had {count(len(talk.evidence), 'piece')} of evidence."
     outcome = f" The outcome is {found.outcome}." if found.outcome else ""
     summary = f"{found.forecaster} on {quote(found.title)}.{outcome}"
     return Sheet(found, summary, grids, footer, listed=found.updates)
@@ -164,10 +169,11 @@ def storylines(found: list[Storyline]) -> Sheet:
     return Sheet(found, summary, [Grid(columns)] if found else [])
 
 
-def drafts(found: list[Suggestion]) -> Sheet:
+def drafts(found: list[DraftedQuestion]) -> Sheet:
     columns = [
         Column("Draft", [str(each.position) for each in found]),
-        Column("Question", [f"{each.title} {each.criteria}" for each in found], "prose"),
+        Column("Question", [each.title for each in found], "prose"),
+        Column("Criteria", [each.criteria for each in found], "prose"),
         Column("Closes", [str(each.closes_on) for each in found], "name"),
         Column("Mark", ["" if each.soundness is None else str(each.soundness) for each in found]),
         Column("Objection", [each.objection or "" for each in found], "prose"),

@@ -20,16 +20,17 @@ def cascade(links: Sequence[QuestionLink], origin: int, change: float) -> Iterat
     """Yield change × shift × strength × 0.5^(hop − 1) along each link, for three hops.
 
     A question that was moved down passes on the opposite of its links' shifts. Each is reached
-    only by its shortest paths, so nothing comes back round a cycle.
+    only by its shortest paths, so nothing comes back round a cycle. It passes on at most half of
+    what it got, or a weak link would lead to a strong effect.
     """
     reached, front = {origin}, {origin: change}
     for hop in range(_HOPS):
-        shifts = [
-            Shift(link.effect, link.cause, passed * link.shift * link.strength / 2**hop)
-            for link in links
-            if link.cause in front and link.effect not in reached
-            if (passed := math.copysign(change, front[link.cause]))
-        ]
+        shifts = []
+        for link in links:
+            if (got := front.get(link.cause)) and link.effect not in reached:
+                size = abs(change * link.shift * link.strength) / 2**hop
+                size = min(size, abs(got) / 2) if hop else size
+                shifts.append(Shift(link.effect, link.cause, math.copysign(size, got * link.shift)))
         yield from shifts
         totals = {s.effect: sum(o.size for o in shifts if o.effect == s.effect) for s in shifts}
         front = {effect: total for effect, total in totals.items() if total}

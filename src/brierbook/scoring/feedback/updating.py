@@ -39,20 +39,29 @@ def updated(footing: Footing, ratio: float, confidence: Confidence) -> float:
     >>> updated(Footing(0.5, 0.5, days_left=7), 3, "high")
     0.65
     """
-    if _NEUTRAL[0] <= ratio <= _NEUTRAL[1]:
+    if is_neutral(ratio):
         return footing.prior
-    odds = ratio ** _KEPT[confidence] * footing.prior
-    return footing.limited(odds / (odds + 1 - footing.prior))
+    return footing.limited(unlimited(footing.prior, ratio, confidence))
+
+
+def is_neutral(ratio: float) -> bool:
+    return _NEUTRAL[0] <= ratio <= _NEUTRAL[1]
+
+
+def unlimited(prior: float, ratio: float, confidence: Confidence) -> float:
+    odds: float = ratio ** _KEPT[confidence] * prior
+    return odds / (odds + 1 - prior)
 
 
 def combined(
     said: Sequence[tuple[float, Confidence]], shares: Sequence[float]
 ) -> tuple[float, Confidence]:
-    """Return the weighted geometric mean of some ratios, and the confidence nearest their mean.
+    """Return one ratio and confidence that come to the weighted geometric mean of the damped ones.
 
     Multiplying them would count the same news once for each reader.
     """
     both = list(zip(said, shares, strict=True))
-    ratio = math.exp(sum(share * math.log(own) for (own, _), share in both))
     kept = sum(share * _KEPT[confidence] for (_, confidence), share in both)
-    return ratio, min(_KEPT, key=lambda level: abs(_KEPT[level] - kept))
+    nearest = min(_KEPT, key=lambda level: abs(_KEPT[level] - kept))
+    pull = sum(share * _KEPT[confidence] * math.log(own) for (own, confidence), share in both)
+    return min(max(math.exp(pull / _KEPT[nearest]), LEAST_RATIO), MOST_RATIO), nearest

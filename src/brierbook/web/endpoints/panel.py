@@ -10,7 +10,7 @@ from brierbook.arena import forecasters
 from brierbook.arena.panel import suggestions
 from brierbook.model.figures import CalibrationBin
 from brierbook.model.messages import Listing, Posted, Recorded, extended
-from brierbook.model.panel import PanelMetrics, Suggestion
+from brierbook.model.panel import DraftedQuestion, PanelMetrics
 from brierbook.web import readouts
 from brierbook.web.access import Access
 from brierbook.web.rest.calls import Act, Call
@@ -55,7 +55,7 @@ def calibration(call: Call, whose: Annotated[WhoseCurve, Query()]) -> Curve:
 
 
 @api.read("/panel/drafts", Access.AUTHOR)
-def drafts(call: Call) -> Listing[Suggestion]:
+def drafts(call: Call) -> Listing[DraftedQuestion]:
     """List the questions that the panel has drafted, and its skeptic has not turned down."""
     return Listing(suggestions.waiting(call.view))
 

@@ -34,8 +34,9 @@ class NewDevelopment(Body):
 
 
 class Tie(Body):
-    model_config = examples({"storyline": None})
-    storyline: Id | None
+    model_config = examples({})
+    storyline: Id | None = None
+    """Without one, the question is taken out of its storyline."""
 
 
 class NewLink(Body):

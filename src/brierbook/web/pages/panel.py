@@ -3,7 +3,8 @@
 from functools import partial
 
 from brierbook.arena import rulebooks
-from brierbook.arena.panel import storylines, suggestions
+from brierbook.arena.history import questions
+from brierbook.arena.panel import briefings, storylines, suggestions
 from brierbook.reports import card_grids, documents
 from brierbook.reports.charts import courses, records
 from brierbook.reports.charts.style import NARROW
@@ -16,6 +17,7 @@ from brierbook.web.routing import Routes
 from brierbook.web.visits import Visit
 
 routes = Routes()
+_LATEST = 10
 _STORYLINES = 50
 
 
@@ -29,8 +31,12 @@ def panel(visit: Visit) -> Reply:
             card_grids.calibration(found.calibration, rulebooks.in_force(view, visit.cut)),
             NARROW,
         )
+    ruled = briefings.rulings(view)
     context = {
         "found": found,
+        "latest": list(
+            questions(visit.gate, visit.cut, sorted(ruled, key=ruled.__getitem__)[-_LATEST:])
+        ),
         "drafts": suggestions.waiting(view) if visit.may(Access.AUTHOR) else (),
         "stories": [storylines.read(view, at) for at in storylines.every(view)[::-1][:_STORYLINES]],
     }
