@@ -14,7 +14,7 @@ from tests.sites import TERMS, serving
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 NOT_PAGES = {
-    *("/static/{name}", "/healthz", "/provider", "/provider/back", "/receipts/{entry:int}"),
+    *("/static/{name}", "/provider", "/provider/back", "/receipts/{entry:int}"),
     *("/checkpoint", "/export.zip", "/feed.atom", "/due.ics"),
     *("/openapi.json", "/agents.md", "/docs/{name}", "/docs"),  # The last is Swagger UI's.
 }

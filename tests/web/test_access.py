@@ -12,7 +12,7 @@ RANKS = ["visitor", "forecaster", "author", "reviewer", "coder", "resolver", "ad
 MEMBERS = RANKS[1:]
 # Written apart from the routes, so that a new one fails here until somebody decides who it is for.
 FOR = {
-    r"/(sign-in|forgot|password|join|provider|static|healthz|docs|openapi|agents.md).*": RANKS,
+    r"/(sign-in|forgot|password|join|provider|static|docs|openapi|agents.md).*": RANKS,
     r"/admin.*|POST /method|/upload/import": ["admin"],
     r"/desk/rules.*": ["admin"],
     r"/desk/outcomes.*": ["resolver", "admin"],

@@ -11,9 +11,9 @@ from brierbook.api import arguments
 from brierbook.api.session import QuestionName, Session
 from brierbook.archive import layout, receipts
 from brierbook.archive.audit import Trust
-from brierbook.arena import forecasters, forecasts, states
+from brierbook.arena import forecasters, forecasts, roles, states
 from brierbook.arena.cuts import Cut
-from brierbook.arena.founding import key_of
+from brierbook.arena.founding import announce, key_of
 from brierbook.errors import NotFoundError, ProofError, UsageError
 from brierbook.ledger.store import real_clock
 from brierbook.model.instants import instant
@@ -41,6 +41,14 @@ class Proving(Session):
         """The public key that checks this ledger's checkpoints. Publish it."""
         with self._store.reading() as view:
             return str(key_of(view))
+
+    def rotate_key(self) -> str:
+        """Sign with a new key from now on, and return it. The log names both."""
+        with self._recording() as writer:
+            roles.require(writer, "admin")
+            writer.replace_key()
+            announce(writer)
+            return str(key_of(writer))
 
     def checkpoint(self) -> str:
         """Return the signed size and root. Whoever keeps one can later catch any rewriting."""

@@ -86,9 +86,15 @@ def checkpoint(context: Context) -> None:
     sys.stdout.write(opening.ledger(context).checkpoint())
 
 
-def key(context: Context) -> None:
+def key(
+    context: Context,
+    rotate: Annotated[
+        bool, Option("--rotate", help="Replace it first. Publish the new one.")
+    ] = False,
+) -> None:
     """Print the public key that checks the ledger's checkpoints."""
-    print(opening.ledger(context).key)
+    ledger = opening.ledger(context)
+    print(ledger.rotate_key() if rotate else ledger.key)
 
 
 def stamp(

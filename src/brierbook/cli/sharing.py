@@ -1,6 +1,6 @@
 """The commands for a ledger that several people share."""
 
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 from typer import Argument, Context, Option, Typer
 
@@ -37,6 +37,11 @@ def serve(
     rate_limit: Annotated[
         int, Option(min=0, metavar="N", help="API calls a minute for each account. 0 is no limit.")
     ] = 1_200,
+    trusted_proxy: Annotated[
+        list[str] | None, Option(metavar="NETWORK", help="Believe its X-Forwarded-For. Repeat it.")
+    ] = None,
+    log_format: Annotated[Literal["text", "json"], Option(help="Of the log.")] = "text",
+    log_requests: Annotated[bool, Option("--log-requests", help="A line for each.")] = False,
     calendar: Calendars = None,
     explorer: Explorer = None,
     authority: Authority = None,
@@ -50,6 +55,9 @@ def serve(
         host=host,
         url=url,
         rate_limit=rate_limit,
+        trusted_proxies=trusted_proxy or None,
+        log_format=log_format,
+        log_requests=log_requests,
         calendars=calendar,
         explorer=explorer,
         authority=authority,

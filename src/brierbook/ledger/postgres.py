@@ -11,6 +11,8 @@ from brierbook.errors import BrierbookError, StorageError, UsageError
 from brierbook.ledger.database import POOL, Database, Row
 
 _LOCK_TIMED_OUT, _DISK_FULL = "55P03", "53100"
+_KEEPALIVE = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
+"""Each side gives up on the other after 25 seconds of silence, which frees the write lock."""
 
 
 class Postgres(Database):
@@ -27,7 +29,7 @@ class Postgres(Database):
             self.name = url.set(query={}).render_as_string(hide_password=True)
             self.engine = create_engine(
                 url.set(drivername="postgresql+psycopg"),
-                connect_args={"client_encoding": "utf8", "connect_timeout": 10},
+                connect_args={"client_encoding": "utf8", "connect_timeout": 10, **_KEEPALIVE},
                 pool_pre_ping=True,
                 **POOL,
             )
@@ -74,6 +76,8 @@ class Postgres(Database):
 
     def _configure(self, driver: Any, _: object) -> None:
         driver.execute(f"SET lock_timeout = {max(int(self.patience * 1000), 1)}")
+        for name, value in _KEEPALIVE.items():
+            driver.execute(f"SET tcp_{name} = {value}")
         # An acknowledged entry must outlive a crash, but a stricter setting is left alone.
         driver.execute(
             "SELECT set_config('synchronous_commit', 'on', false) "

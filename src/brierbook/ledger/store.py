@@ -78,6 +78,12 @@ class Store:
             else:
                 writer.finish()
 
+    def require_ready(self) -> None:
+        """Fail if the ledger is out of reach or has been upgraded, or the clock is behind it."""
+        self._format()
+        with self.reading() as view:
+            view.require_clock()
+
     def _format(self) -> int:
         if not self.database.exists():
             return 0

@@ -8,8 +8,9 @@ from typing import Any, TypeVar, TypeVarTuple
 import orjson
 from sqlalchemy import ColumnElement, Connection, Dialect, Select, or_, select, true
 
-from brierbook.errors import NotFoundError, ProofError, WrongEntryError
+from brierbook.errors import ClockError, NotFoundError, ProofError, WrongEntryError
 from brierbook.ledger import schema, tree
+from brierbook.model.instants import SECOND, write_instant
 from brierbook.model.wording import count
 from brierbook.proofs.checkpoints import Checkpoint, Signer
 from brierbook.proofs.entries import VALUE, Entry
@@ -17,6 +18,8 @@ from brierbook.proofs.merkle import consistency_spans, inclusion_spans
 
 BATCH = 5_000
 SIGNING_KEY = "signing key"
+_SKEW = 300 * SECOND
+"""How far a clock may be behind the last entry, whose time is then used instead."""
 _T = TypeVar("_T")
 _Given = TypeVarTuple("_Given")
 
@@ -40,7 +43,7 @@ def remembered(read: Callable[["View", *_Given], _T]) -> Callable[["View", *_Giv
 
 class View:
     def __init__(self, connection: Connection, now: int) -> None:
-        self.connection = connection
+        self.connection, self._clock = connection, now
         self._head = connection.execute(select(schema.head)).one()
         self.checkpoint = Checkpoint.read(self._head.checkpoint)
         self.size = self.checkpoint.size
@@ -52,6 +55,13 @@ class View:
     @remembered
     def signer(self) -> Signer:
         return Signer(self.checkpoint.origin, bytes.fromhex(self.secret(SIGNING_KEY)))
+
+    def require_clock(self) -> None:
+        if self.now - self._clock > _SKEW:
+            raise ClockError(
+                f"The clock says {write_instant(self._clock)}, but the last entry was recorded at "
+                f"{write_instant(self.now)}. A new entry would be backdated. Set the clock."
+            )
 
     def entry(self, position: int) -> Entry:
         if not 1 <= position <= self.size:

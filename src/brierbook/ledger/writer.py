@@ -9,11 +9,11 @@ from itertools import groupby
 
 from sqlalchemy import Connection, Table, delete, update
 
-from brierbook.errors import ClockError, NewerFormatError, ProofError, UsageError, WrongEntryError
+from brierbook.errors import NewerFormatError, ProofError, UsageError, WrongEntryError
 from brierbook.ledger import schema, tree
 from brierbook.ledger.database import Database, Row
-from brierbook.ledger.view import View, batches
-from brierbook.model.instants import SECOND, write_instant
+from brierbook.ledger.view import SIGNING_KEY, View, batches
+from brierbook.model.instants import write_instant
 from brierbook.model.wording import quote
 from brierbook.proofs.canonical import canonical, require_plain
 from brierbook.proofs.checkpoints import Checkpoint
@@ -23,8 +23,6 @@ from brierbook.proofs.merkle import Frontier
 _AT_ONCE = 500  # Few enough to stay in the processor's cache.
 _MANY = 10_000
 _SALT = 32  # Hexadecimal digits.
-_SKEW = 300 * SECOND
-"""How far a clock may be behind the last entry, whose time is then used instead."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +54,7 @@ class Writer(View):
         """Who is recording. Without anyone, it is the ledger itself."""
         self.abandoned = False
         """Set it to drop what the block has written, when the block ends."""
-        self._database, self._kinds, self._clock = database, kinds, now
+        self._database, self._kinds = database, kinds
         peaks, self._last = self._head.peaks, self._head.recorded_at
         self._frontier = Frontier(self.size, [peaks[i : i + 32] for i in range(0, len(peaks), 32)])
         if self._frontier.root != self.checkpoint.root:
@@ -88,11 +86,7 @@ class Writer(View):
 
     def append(self, drafts: Iterable[Draft]) -> range:
         """Append entries, and return their positions."""
-        if self.now - self._clock > _SKEW:
-            raise ClockError(
-                f"The clock says {write_instant(self._clock)}, but the last entry was recorded at "
-                f"{write_instant(self.now)}. A new entry would be backdated. Set the clock."
-            )
+        self.require_clock()
         first = self.size + 1
         for batch in batches(iter(drafts), _AT_ONCE):
             self._store(*self._seal(batch))
@@ -124,6 +118,12 @@ class Writer(View):
             self._derive(batch)
         if self._frontier.root != self.checkpoint.root:
             raise ProofError("The entries are not the ones that were signed. Go back to a backup.")
+
+    def replace_key(self) -> None:
+        """The caller must then append the entry that names the new one."""
+        self.forget(SIGNING_KEY)
+        self.insert(schema.secrets, [(SIGNING_KEY, os.urandom(32).hex())])
+        self.known = {}
 
     def forget(self, secret: str) -> None:
         self.connection.execute(delete(schema.secrets).where(schema.secrets.c.name == secret))

@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse
 
 from brierbook.errors import BrierbookError, NotFoundError, TooLargeError, UsageError
 from brierbook.ledger.store import Store
-from brierbook.web import problems, rendering, scheduler
+from brierbook.web import problems, rendering, scheduler, watching
 from brierbook.web.endpoints import ENDPOINTS
 from brierbook.web.guards import Guards
 from brierbook.web.mcp import door
@@ -33,7 +33,7 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def running(_: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = _THREADS
-        with scheduler.running(site):
+        with scheduler.running(site), site.pooling():
             yield
         site.close()
 
@@ -44,10 +44,14 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
         endpoint.add_to(app)
     for route in ROUTES:
         app.add_route(route.path, route.answer, [route.method], include_in_schema=False)
+    for path, probe in watching.PROBES.items():
+        app.add_route(path, probe, ["GET"], include_in_schema=False)  # type: ignore[arg-type]
     app.add_route(door.PATH, door.Door(app), ["POST"], include_in_schema=False)  # type: ignore[arg-type]
     uploads = {route.path for route in ROUTES if route.uploads}
     uploads |= {endpoint.path for endpoint in ENDPOINTS if endpoint.uploads}
-    app.add_middleware(Guards, settings=settings, uploads=uploads)
+    app.add_middleware(Guards, settings=settings, uploads=uploads, probes=watching.PROBES)
+    if site.gauges or settings.log_requests:
+        app.add_middleware(watching.Watcher, site=site)
     app.add_exception_handler(HTTPException, _refuse_request)
     app.add_exception_handler(BrierbookError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse_input)

@@ -26,8 +26,10 @@ _Header = tuple[bytes, bytes]
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, settings: Settings, uploads: Collection[str]) -> None:
-        self._app, self._settings, self._uploads = app, settings, uploads
+    def __init__(
+        self, app: ASGIApp, settings: Settings, uploads: Collection[str], probes: Collection[str]
+    ) -> None:
+        self._app, self._settings, self._uploads, self._probes = app, settings, uploads, probes
         usual = _HEADERS | (_BEHIND_TLS if (settings.url or "").startswith("https") else {})
         self._usual = [(name.encode(), value.encode()) for name, value in usual.items()]
         self._answers_to = lru_cache(100)(self._is_ours)
@@ -50,7 +52,7 @@ class Guards:
             await send(message)
 
         host = next((value for name, value in scope["headers"] if name == b"host"), b"localhost")
-        if scope["path"] != "/healthz" and not self._answers_to(host):
+        if scope["path"] not in self._probes and not self._answers_to(host):
             text = "This site does not answer to that name. Start it with --url.\n"
             return await PlainTextResponse(text, 421)(scope, receive, with_headers)
         return await self._app(scope, limited, with_headers)

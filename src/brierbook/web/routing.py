@@ -36,6 +36,7 @@ class Route:
 
     async def answer(self, request: Request) -> Response:
         site: Site = request.app.state.site
+        request.scope["route"] = self  # As FastAPI does for its own, for logs and metrics.
         if self.method == "GET":
             return await run_in_threadpool(self._answer, site, request, Form())
         async with request.form(max_files=50 * self.uploads, max_fields=500) as data:
@@ -67,7 +68,7 @@ class Route:
         try:
             visit.check_form()
             who = visit.person.position if visit.person else visit.address
-            visit.site.throttle.count(who, _UPLOAD_COST if self.uploads else 1)
+            visit.site.forms.count(who, _UPLOAD_COST if self.uploads else 1)
             visit.let_go()
             return responses.respond(visit, self.handler(visit, **parts))
         except BrierbookError as error:

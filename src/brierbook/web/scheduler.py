@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from threading import Event, Thread
 
 from brierbook.api.member import Member
 from brierbook.api.panel import Panel
@@ -20,9 +19,8 @@ from brierbook.ledger.view import View
 from brierbook.model.foresight import TRIALS
 from brierbook.model.instants import DAY, SECOND
 from brierbook.model.panel import PanelRun
+from brierbook.web.repeating import every
 from brierbook.web.site import Site
-
-_log = logging.getLogger("brierbook")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +98,7 @@ def run_due(site: Site, among: Iterable[Job] | None = None) -> list[str]:
 def running(site: Site) -> Iterator[None]:
     with ExitStack() as stack:
         for lane in LANES:
-            stack.enter_context(_every(site.settings.job_seconds, partial(run_due, site, lane)))
+            stack.enter_context(every(site.settings.job_seconds, partial(run_due, site, lane)))
         yield
 
 
@@ -118,30 +116,11 @@ def _run(site: Site, job: Job) -> bool:
 
     problem = None
     try:
-        with _every(jobs.LEASE / SECOND / 3, renew):
+        with every(jobs.LEASE / SECOND / 3, renew):
             job.work(site)
     except BrierbookError as error:
         problem = str(error)
+        logging.getLogger("brierbook").warning("The %s job failed. %s", job.name, problem)
     with site.store.writing() as writer:
         jobs.finish(writer, job.name, turn, problem, again=job.retried)
     return problem is None
-
-
-@contextmanager
-def _every(seconds: float, work: Callable[[], object]) -> Iterator[None]:
-    stop = Event()
-
-    def loop() -> None:
-        while not stop.wait(seconds):
-            try:
-                work()
-            except Exception:  # The next round must still come.
-                _log.exception("A scheduled job failed")
-
-    thread = Thread(target=loop, name="jobs", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(2)

@@ -1,9 +1,13 @@
 """Run the site in one process or several."""
 
 import gc
+import logging
+import os
 import socket
 from collections.abc import Callable
 from contextlib import closing
+from logging.config import dictConfig
+from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
@@ -11,6 +15,7 @@ from uvicorn.supervisors import Multiprocess
 
 from brierbook.api.ledger import Ledger
 from brierbook.errors import UsageError
+from brierbook.web import logs
 from brierbook.web.app import create_app
 from brierbook.web.settings import Settings, is_loopback
 from brierbook.web.site import Site
@@ -23,26 +28,33 @@ def run(settings: Settings, *, port: int, workers: int, say: Callable[[str], Non
         base = (settings.url or own).rstrip("/")
         with Ledger(settings.ledger) as ledger:
             secret = Site(ledger._store, settings).entrance.first_link()
-            say(f"Serving {ledger.location} at {base}")
+        if (
+            settings.log_format == "json"
+        ):  # It is read by machines, and kept, so no link goes in it.
+            dictConfig(logs.configuration(settings))
+            say, secret = logging.getLogger("brierbook").info, None
+        say(f"Serving {ledger.location} at {base}")
         if secret:
             say(f"Become its first admin, with this link that works once: {base}/password/{secret}")
         if not (is_loopback(settings.host) or base.startswith("https")):
             say("Passwords cross the network in the clear. Put TLS in front, and give --url.")
         settings.hand_to_workers()
-        # Links hold secrets, so no address is logged.
         config = uvicorn.Config(
             f"{__name__}:worker",
             factory=True,
             workers=workers,
             access_log=False,
-            log_level="warning",
+            log_config=logs.configuration(settings),
+            forwarded_allow_ips=settings.trusted_proxies,
             server_header=False,
             timeout_graceful_shutdown=10,
         )
         if workers == 1:
             uvicorn.Server(config).run([listener])
         else:
-            Multiprocess(config, sockets=[listener]).run()
+            with TemporaryDirectory() as counts:
+                os.environ["PROMETHEUS_MULTIPROC_DIR"] = counts
+                Multiprocess(config, sockets=[listener]).run()
 
 
 def worker() -> FastAPI:

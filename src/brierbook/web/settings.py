@@ -3,8 +3,8 @@
 import json
 import os
 from dataclasses import asdict, dataclass
-from ipaddress import ip_address
-from typing import TYPE_CHECKING, Self
+from ipaddress import ip_address, ip_network
+from typing import TYPE_CHECKING, Literal, Self
 from urllib.parse import urlsplit
 
 from brierbook.errors import UsageError
@@ -30,11 +30,19 @@ class Settings:
     largest_group: int = 64
     """How many writes may share a commit."""
     job_seconds: float = 30
+    trusted_proxies: list[str] | None = None
+    """Whose X-Forwarded-For is believed. By default, this computer's."""
+    log_format: Literal["text", "json"] = "text"
+    log_requests: bool = False
 
     def __post_init__(self) -> None:
         parts = urlsplit(self.url or "http://localhost")
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
             raise UsageError("Write --url like https://forecasts.example.org, without a path.")
+        try:
+            list(map(ip_network, self.trusted_proxies or ()))
+        except ValueError:
+            raise UsageError("Write --trusted-proxy like 10.1.2.3 or 10.1.0.0/16.") from None
 
     def answers_to(self, hostname: str | None) -> bool:
         """Refuse other names, so that a page elsewhere cannot point its own at a private site."""

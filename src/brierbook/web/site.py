@@ -1,10 +1,16 @@
 """What one server process holds for all of its requests."""
 
+import os
+from contextlib import AbstractContextManager
+from threading import Event
+
 from brierbook.api.entrance import Entrance
 from brierbook.archive.download import Download
 from brierbook.ledger.store import Store
 from brierbook.web.caching import Cache
 from brierbook.web.commits import Commits
+from brierbook.web.gauges import Gauges
+from brierbook.web.repeating import every
 from brierbook.web.settings import Settings
 from brierbook.web.throttle import Throttle
 
@@ -14,14 +20,24 @@ class Site:
         self.store, self.settings = store, settings
         self.entrance, self.download = Entrance(store), Download(store)
         self.provider, self.mailer = settings.provider(), settings.mailer()
-        self.throttle, self.calls = (
-            Throttle(settings.writes_a_minute),
-            Throttle(settings.rate_limit),
-        )
+        self._hurry = Event()
+        self.forms = Throttle(store, "forms", settings.writes_a_minute, self._hurry.set)
+        self.calls = Throttle(store, "calls", settings.rate_limit, self._hurry.set)
+        self.metrics_token = os.environ.get("BRIERBOOK_METRICS_TOKEN", "").strip()
+        self.gauges = Gauges(store) if self.metrics_token else None
         self.commits, self.streams = Commits(store, settings.largest_group), 0
         # Apart, so that browsing many questions does not push out a board that took seconds.
         self.boards, self.details, self.beliefs = Cache(100), Cache(200), Cache(20_000)
         self.casebooks = Cache(2)  # Each holds all of a ledger's public claims.
+
+    def pooling(self) -> AbstractContextManager[None]:
+        """Share the counts of requests with the other servers."""
+
+        def pool() -> None:
+            self.forms.pool()
+            self.calls.pool()
+
+        return every(1, pool, self._hurry)
 
     def close(self) -> None:
         self.commits.close()

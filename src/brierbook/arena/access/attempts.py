@@ -1,22 +1,27 @@
-"""Limits on guessing. They are counted in the database, so that they hold across servers."""
+"""Counts of guesses and requests. They are in the database, so that limits hold across servers."""
 
 from collections.abc import Mapping
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select, text, update
 
 from brierbook.arena.access.tables import attempts
 from brierbook.arena.access.tokens import digest
 from brierbook.errors import TooOftenError
+from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import SECOND
 
 _WINDOW = 900 * SECOND
+_ADD = text(
+    "INSERT INTO attempts VALUES (:key, :since, :number) "
+    "ON CONFLICT (key) DO UPDATE SET number = attempts.number + excluded.number"
+)
 
 
 def count(writer: Writer, limits: Mapping[str, int]) -> None:
     """Count an attempt under each key before it is made, unless any has reached its limit."""
     connection = writer.connection
-    connection.execute(delete(attempts).where(attempts.c.since < writer.now - _WINDOW))
+    _expire(writer)
     for key, most in limits.items():
         own = attempts.c.key == digest(key)
         if (row := connection.execute(select(attempts).where(own)).first()) is None:
@@ -31,3 +36,18 @@ def forgive(writer: Writer, limits: Mapping[str, int]) -> None:
     """Take back an attempt that succeeded."""
     counted = attempts.c.key.in_(map(digest, limits))
     writer.connection.execute(update(attempts).where(counted).values(number=attempts.c.number - 1))
+
+
+def add(writer: Writer, since: int, counts: Mapping[bytes, int]) -> None:
+    _expire(writer)
+    rows = [{"key": key, "since": since, "number": number} for key, number in counts.items()]
+    writer.connection.execute(_ADD, rows)
+
+
+def totals(view: View, since: int, *, least: int) -> dict[bytes, int]:
+    rows = select(attempts.c.key, attempts.c.number).filter_by(since=since)
+    return dict(view.connection.execute(rows.where(attempts.c.number >= least)).all())
+
+
+def _expire(writer: Writer) -> None:
+    writer.connection.execute(delete(attempts).where(attempts.c.since < writer.now - _WINDOW))

@@ -128,7 +128,7 @@ def from_provider(visit: Visit) -> Reply:
     if not (provider := visit.site.provider):
         raise NotFoundError("This site has no identity provider.")
     visit.let_go()
-    visit.site.throttle.count(visit.address)
+    visit.site.forms.count(visit.address)
     invitation, _, pending = visit.cookie("signing-in").partition("~")
     identity = provider.finish(f"{visit.base}/provider/back", visit.query, pending)
     entrance, signed_in = visit.site.entrance, visit.person.position if visit.person else None

@@ -1,6 +1,6 @@
 """The home page, with what needs the visitor's attention."""
 
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from brierbook.arena import search, tournaments
 from brierbook.arena.search import Filter
@@ -55,9 +55,3 @@ def static(visit: Visit, name: str) -> Reply:
         raise NotFoundError("There is no such file.")
     headers = {"cache-control": "public, max-age=31536000, immutable"}
     return Response(rendering.asset(name), headers=headers, media_type=rendering.ASSETS[name])
-
-
-@routes.get("/healthz", Access.ANYONE)
-def health(visit: Visit) -> Reply:
-    """Every visit reads the ledger, so getting here shows that it can be read."""
-    return JSONResponse({"status": "ok"})

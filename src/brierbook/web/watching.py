@@ -1,0 +1,88 @@
+"""For an operator: probes, metrics, and a record of each request.
+
+These answer under any host name and need no session, so they work while the ledger does not.
+"""
+
+import hmac
+import time
+from collections.abc import Callable
+from http import HTTPMethod
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from brierbook.errors import NotFoundError, UnauthorizedError
+from brierbook.web import logs
+from brierbook.web.mcp import door
+from brierbook.web.site import Site
+
+
+async def alive(_: Request) -> Response:
+    return JSONResponse({"status": "ok"})
+
+
+def healthy(request: Request) -> Response:
+    with request.app.state.site.store.reading():
+        return JSONResponse({"status": "ok"})
+
+
+def ready(request: Request) -> Response:
+    request.app.state.site.store.require_ready()
+    return JSONResponse({"status": "ok"})
+
+
+def metrics(request: Request) -> Response:
+    site: Site = request.app.state.site
+    if not site.gauges:
+        raise NotFoundError("Metrics are off. BRIERBOOK_METRICS_TOKEN turns them on.")
+    given, wanted = request.headers.get("authorization", ""), f"Bearer {site.metrics_token}"
+    if not hmac.compare_digest(given.encode(), wanted.encode()):
+        raise UnauthorizedError("Send BRIERBOOK_METRICS_TOKEN, as Authorization: Bearer TOKEN.")
+    return Response(site.gauges.text(), media_type="text/plain; version=0.0.4")
+
+
+PROBES: dict[str, Callable[[Request], object]] = {
+    "/livez": alive,
+    "/healthz": healthy,
+    "/readyz": ready,
+    "/metrics": metrics,
+}
+_FIXED = (*PROBES, door.PATH)
+
+
+class Watcher:
+    """Times each request, up to the start of its reply."""
+
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        started, is_told = time.perf_counter(), False
+
+        async def noting(message: Message) -> None:
+            nonlocal is_told
+            if message["type"] == "http.response.start":
+                is_told = True
+                self._note(scope, message["status"], time.perf_counter() - started)
+            await send(message)
+
+        try:
+            await self._app(scope, receive, noting)
+        except Exception:
+            if not is_told:
+                self._note(scope, 500, time.perf_counter() - started)
+            raise
+
+    def _note(self, scope: Scope, status: int, seconds: float) -> None:
+        # A caller must not be able to make up labels.
+        method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
+        route = getattr(
+            scope.get("route"), "path", scope["path"] if scope["path"] in _FIXED else "other"
+        )
+        if self._site.gauges:
+            self._site.gauges.observe(method, route, status, seconds)
+        if self._site.settings.log_requests:
+            logs.request(method, route, status, seconds, (scope.get("client") or [None])[0])
