@@ -90,3 +90,16 @@ def test_workers_share_their_metrics_believe_no_stranger_and_finish_a_write(sqli
                 assert (reply.result().status, server.child.wait(30)) == (201, 0)
         finally:
             server.kill()
+
+
+def test_sharing_a_ledger_is_no_change_of_key_but_rotating_is(sqlite, new_ledger):
+    ledger = new_ledger(sqlite())
+    ledger.predict("Will it rain by Friday? 70%")
+
+    def says_changed():
+        return any("its key since" in check.text for check in ledger.verify().checks)
+
+    with serving(ledger) as site:
+        site.person("Second")
+    before = says_changed()
+    assert (before, ledger.key != ledger.rotate_key(), says_changed()) == (False, True, True)

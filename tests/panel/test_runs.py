@@ -261,7 +261,8 @@ def test_drafts_wait_for_an_author(ledger, world):
     # Of eight sectors, one has the question already, and the skeptic turns one down.
     first, second, *rest = ledger.panel.drafts()
     assert (len(rest), len(ledger.questions())) == (4, 1)
-    asked = ledger.panel.accept(first.position, criteria="Mine")
+    asked = ledger.panel.accept(first.position, criteria="Mine", criterion="search calm")
+    assert asked.criterion == "search calm"
     assert (asked.title, asked.criteria, str(asked.closes_on)) == (
         first.title,
         "Mine",

@@ -227,9 +227,11 @@ def test_a_hidden_period_ends_by_itself(site, clock, tmp_path):
     assert all(
         words in b.forecast(question, 40).text for words in ("Mine", "Early", "made in the open")
     )
-    zipfile.ZipFile(io.BytesIO(b.get("/export.zip").response.content)).extractall(tmp_path)
-    assert brierbook.verify(tmp_path / "export", key=site.ledger.key)
-    assert ",0.62," in (tmp_path / "export" / "forecasts.csv").read_text()
+    zipfile.ZipFile(io.BytesIO(b.get("/export.zip").response.content)).extractall(
+        tmp_path / "unzipped"
+    )
+    assert brierbook.verify(tmp_path / "unzipped", key=site.ledger.key)
+    assert ",0.62," in (tmp_path / "unzipped/export/forecasts.csv").read_text()
 
 
 def test_every_way_into_a_blind_tournament_is_blind(site):

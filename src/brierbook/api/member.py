@@ -1,6 +1,6 @@
 """A ledger as one person on a site uses it. It is not part of the public API."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from brierbook.arena import (
     forecasters,
     outcomes,
     reveals,
+    roles,
     search,
     tournaments,
 )
@@ -50,6 +51,20 @@ class Member(Offering, Operating, Resolving, Feedback, Moving, Proving, Branches
     def writing(self) -> Iterator[tuple[Writer, Gate]]:
         with self._recording() as writer:
             yield writer, self._gate(writer)
+
+    def invite(self, granted: Collection[str]) -> str:
+        """Return the secret of a link that opens one account, with some roles."""
+        with self._as_admin() as writer:
+            return tokens.issue(writer, "invitation", self.person, roles=roles.checked(granted))
+
+    def open_joining(self) -> str:
+        """Return the secret of a link that opens any number of accounts."""
+        with self._as_admin() as writer:
+            return tokens.issue(writer, "join", self.person)
+
+    def revoke_links(self) -> None:
+        with self._as_admin() as writer:
+            tokens.revoke_links(writer, None)
 
     def ask_all(self, table: Path, tournament: int | None) -> int:
         """Ask a question for each row of a table, or none if any row is at fault."""
@@ -126,3 +141,9 @@ class Member(Offering, Operating, Resolving, Feedback, Moving, Proving, Branches
         """Erase its text. Compacting the database would stop the site, so that is left."""
         with self.writing() as (writer, gate):
             erasing.erase(writer, comments.find(gate, comment).position, (), None)
+
+    @contextmanager
+    def _as_admin(self) -> Iterator[Writer]:
+        with self._recording() as writer:
+            roles.require(writer, "admin")
+            yield writer

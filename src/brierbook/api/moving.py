@@ -89,7 +89,8 @@ class Moving(Session):
         """Export a named release, and log the SHA-256 of each of its files."""
         from brierbook.archive.export import freeze
 
-        return freeze(self._store, checked_name("name", name), _folder(folder), public=public)
+        name = checked_name("name", name)
+        return freeze(self._store, name, _folder(folder), public=public, by=self._actor)
 
     def copy_to(self, location: Location) -> Saved:
         """Copy the ledger with its signing key, to a file or to PostgreSQL. Writes may go on."""

@@ -9,11 +9,12 @@ from typing import Unpack
 from brierbook.api.arguments import check_keywords
 from brierbook.api.models import ModelOptions, models
 from brierbook.api.session import Branch, QuestionName, When
-from brierbook.arena import forecasters, questions, roles
+from brierbook.arena import forecasters, questions, roles, states
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import settings_of
 from brierbook.arena.panel import briefings, suggestions
+from brierbook.arena.resolver import terms
 from brierbook.arena.scopes import Scope
 from brierbook.errors import UsageError
 from brierbook.gate.gate import PUBLIC
@@ -91,8 +92,9 @@ class Panel(Branch):
         title: str | None = None,
         criteria: str | None = None,
         closes: When | None = None,
+        criterion: str | None = None,
     ) -> Question:
-        """Ask a drafted question as its author, with any changes."""
+        """Ask a drafted question as its author, with any changes and any `criterion`."""
         with self._recording() as writer:
             own = suggestions.find(writer, draft)
             at = questions.ask(
@@ -110,6 +112,7 @@ class Panel(Branch):
                     "domain": own.domain,
                 },
             )
+            terms.change(writer, states.find(writer, at), criterion, None, False)
             suggestions.settle(writer, draft, at)
             return self._question(writer, at)
 

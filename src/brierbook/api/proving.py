@@ -129,9 +129,14 @@ def verify(evidence: Evidence, **options: Unpack[TrustOptions]) -> Verification:
     if path.is_dir() or path.name == layout.ENTRIES:
         from brierbook.archive.verify_export import verify_export
 
-        if not layout.is_export(folder := path if path.is_dir() else path.parent):
+        folder = path if path.is_dir() else path.parent
+        if [each.name for each in folder.iterdir()] == ["export"]:  # A site's zip, unpacked.
+            folder /= "export"
+        if not layout.is_export(folder):
             raise UsageError(f"{folder} is not an export: it has no {layout.ENTRIES}.")
         return verify_export(folder, trust, instant(real_clock()))
+    if path.suffix == ".zip":
+        raise UsageError(f"Unzip {path}, and verify the folder that it makes.")
     try:
         document = receipts.read_receipt(path)
     except ProofError:

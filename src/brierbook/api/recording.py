@@ -75,9 +75,7 @@ class Recording(Session):
             )
             state = self._find(writer, position)
             value = answers.read_forecast(state, (), said.probability, zone)
-            forecasts.require_open(writer, state, zone)
-            who = self._whose(writer, None)
-            writer.add(forecasts.draft(writer, state, who, value, reasoning=reasoning))
+            forecasts.make(writer, state, self._whose(writer, None), value, reasoning)
             return self._question(writer, position)
 
     def revise(
@@ -119,11 +117,9 @@ class Recording(Session):
         """
         with self._recording() as writer:
             state = self._find(writer, question)
-            forecasts.require_open(writer, state, self._zone(writer))
             value = self._value(writer, state, forecast, assisted=assisted, opted_out=opt_out)
             who = self._whose(writer, forecaster, enrol=True)
-            position = writer.add(forecasts.draft(writer, state, who, value, reasoning=reasoning))
-            return self._event(writer, position)
+            return self._event(writer, forecasts.make(writer, state, who, value, reasoning))
 
     def withdraw(self, question: QuestionName, *, forecaster: str | None = None) -> Event:
         """Stop a forecast from standing. It still counts for the time that it stood."""
@@ -192,11 +188,8 @@ class Recording(Session):
         if name is None and self._actor:
             return self._actor
         roles.require(writer, "admin")
-        return (
-            forecasters.enrol(writer, name)
-            if name is not None and enrol
-            else forecasters.find(writer, name)
-        )
+        assert name is not None, "an admin is somebody"
+        return forecasters.enrol(writer, name) if enrol else forecasters.find(writer, name)
 
     def _ask(self, writer: Writer, title: str, terms: QuestionOptions) -> int:
         check_keywords(terms, QuestionOptions)

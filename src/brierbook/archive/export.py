@@ -31,7 +31,7 @@ def export(store: Store, folder: Path, *, public: bool) -> Saved:
         return _write(gate_for(view, PUBLIC if public else OWNER), stage, folder)
 
 
-def freeze(store: Store, name: str, folder: Path, *, public: bool) -> Saved:
+def freeze(store: Store, name: str, folder: Path, *, public: bool, by: int | None) -> Saved:
     """Export, and log the name of the release with the SHA-256 of each file."""
     with _staging(folder, public=public) as stage:
         with store.reading() as view:
@@ -39,7 +39,7 @@ def freeze(store: Store, name: str, folder: Path, *, public: bool) -> Saved:
             saved = _write(gate_for(view, PUBLIC if public else OWNER), stage, folder)
         files = layout.digests(stage)
         (stage / layout.SUMS).write_bytes((sums := layout.sums_text(files)).encode())
-        with recording(store) as writer:
+        with recording(store, by) as writer:
             releases.record(writer, name, saved.entries, sums, public=public)
     return replace(saved, files=files)
 

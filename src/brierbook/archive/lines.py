@@ -58,7 +58,7 @@ class Walk:
         self.roots = {0: self._frontier.root}
         """The root at each of `sizes`."""
         self.keys: dict[int, Key] = {}
-        """The keys that the log names, by position."""
+        """The keys that the log names, by the position at which each came in."""
         self.incomplete: list[int] = []
         """The entries that lack a part."""
 
@@ -75,8 +75,8 @@ class Walk:
                 last = recorded_at
             if len(entry.parts) < len(entry.envelope["commitments"]):
                 self.incomplete.append(position)
-            if entry.kind == "ledger":
-                self.keys[position] = _key(entry)
+            if entry.kind == "ledger" and [key := _key(entry)] != [*self.keys.values()][-1:]:
+                self.keys[position] = key
             frontier.extend([leaf_hash(entry.leaf)])
             if position in self._sizes:
                 self.roots[position] = frontier.root

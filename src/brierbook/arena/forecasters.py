@@ -53,9 +53,7 @@ def look_up(view: View, names: Iterable[str]) -> list[int | None]:
     ]
 
 
-def find(view: View, name: str | None) -> int:
-    if name is None:
-        return OWNER
+def find(view: View, name: str) -> int:
     return look_up(view, [name])[0] or handles.find(view, "name", name, what="forecaster")
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Table, desc, func, select, true, union_all
 
 from brierbook.arena import agents, forecasters, states, tables
 from brierbook.arena.cuts import Cut, provenance_of
+from brierbook.arena.founding import settings_of
 from brierbook.arena.states import State
 from brierbook.arena.tables import NEVER, forecasts, reveals, withdrawals
 from brierbook.arena.values import Mark, numbers_of
@@ -30,6 +31,13 @@ _SIGNS = {
     ("information", "revealed"): int(Mark.REVEALED),
 }
 _is_probability = re.compile(r"[01]|0\.[0-9]+").fullmatch
+
+
+def make(
+    writer: Writer, question: State, forecaster: int, value: dict[str, Any], reasoning: str | None
+) -> int:
+    require_open(writer, question, settings_of(writer).zone)
+    return writer.add(draft(writer, question, forecaster, value, reasoning=reasoning))
 
 
 def draft(

@@ -93,13 +93,16 @@ def accept(
     title: Annotated[str | None, Option(metavar="TEXT", help="In place of the draft's.")] = None,
     criteria: Annotated[str | None, Option(metavar="TEXT", help="Likewise.")] = None,
     closes: Annotated[str | None, Option(metavar="WHEN", help="Likewise.")] = None,
+    criterion: Annotated[str | None, Option(metavar="TEXT", help="For the resolver.")] = None,
     output: flags.Format = "table",
 ) -> None:
     """Ask a drafted question, as its author."""
     from brierbook.reports import entry_sheets
 
     ledger, at = opening.ledger(context), flags.position(draft, "panel drafts")
-    asked = ledger.panel.accept(at, title=title, criteria=criteria, closes=closes)
+    asked = ledger.panel.accept(
+        at, title=title, criteria=criteria, closes=closes, criterion=criterion
+    )
     printing.result(entry_sheets.asked(asked, ledger.timezone), output)
 
 

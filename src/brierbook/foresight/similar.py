@@ -17,8 +17,10 @@ _AT_ONCE = 1_000
 def near(
     pairs: pl.DataFrame, records: pl.DataFrame, embed: Callable[[Sequence[str]], Floats]
 ) -> pl.DataFrame:
-    """Give each pair that has one its most similar record, and of those the earliest."""
-    found = pairs.select(pl.col("subject", "object", *KEY).cast(pl.String), "^position$")
+    """Give each pair its most similar record from before its prediction, and from after."""
+    found = pairs.select(
+        pl.col("subject", "object", *KEY).cast(pl.String), "recorded_at", "^position$"
+    )
     theirs = records.select(
         pl.col("record", "registered_at").cast(pl.String),
         pl.col("subject", "object").cast(pl.String).name.prefix("record_"),
@@ -31,8 +33,13 @@ def near(
     objects = _alike(found["object_key"], theirs["record_object_key"], embed)
     both = found.join(theirs.join(objects, on="record_object_key"), on=KEY)
     both = both.with_columns(similarity=pl.min_horizontal("^.*_cosine$").round(3))
-    best = both.sort("similarity", "earliest", *KEY, descending=[True, False, False, False])
-    return best.unique(KEY, keep="first", maintain_order=True)
+    return best(both)
+
+
+def best(found: pl.DataFrame) -> pl.DataFrame:
+    found = found.with_columns(later=(pl.col("earliest") > pl.col("recorded_at")).fill_null(False))
+    found = found.sort("similarity", "earliest", *KEY, descending=[True, False, False, False])
+    return found.unique([*KEY, "later"], keep="first", maintain_order=True)
 
 
 def listed(found: pl.DataFrame) -> list[NearMatch]:

@@ -60,12 +60,12 @@ def tally(view: View, cut: Cut, forecaster: int | None = None) -> Tally:
     judged = matching.judged(pairs(predicted, until, forecaster), exact(seen))
     still_open = judged.filter(IS_NAMED, standing="open")
     near = seen.drop_nulls(["similarity", "record_subject", "record_object"])
-    near = near.join(still_open, on=KEY, how="semi").sort("similarity", descending=True)
+    near = near.join(still_open.select(*KEY, "recorded_at"), on=KEY)
     return Tally(
         judged,
         until,
         rulebooks.in_force(view, cut).intervals,
-        similar.listed(near.unique(KEY, keep="first", maintain_order=True)),
+        similar.listed(similar.best(near)),
         unchecked=int((still_open["position"] > surveys.checked_through(view, cut)).sum()),
     )
 

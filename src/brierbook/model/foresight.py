@@ -54,6 +54,8 @@ class NearMatch:
     registered_at: str | None
     similarity: float
     """The lower of the two names' cosines."""
+    later: bool
+    """Whether the record came after the prediction."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -79,6 +81,8 @@ class ForesightCard:
     pairs: Sequence[PredictedPair] | None
     """Only with the details."""
     notes: Sequence[Note]
+    definition: int = 1
+    """It would grow if what counts ever changed."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

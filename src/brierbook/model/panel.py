@@ -189,6 +189,8 @@ class Accuracy:
     name: str | None
     n: int
     brier: Estimate | None
+    recent: float | None = None
+    """An analyst's Brier score over the last 30 days."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

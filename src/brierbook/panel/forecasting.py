@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from brierbook.arena import forecasts, states
-from brierbook.arena.founding import settings_of
 from brierbook.arena.panel import storylines
 from brierbook.arena.panel.briefings import Briefing
 from brierbook.arena.panel.updates import figure
@@ -170,7 +169,5 @@ def _account(sitting: Sitting, merged: Sequence[_Merged]) -> dict[str, Any]:
 
 def _commit(matter: Matter, writer: Writer, reply: prompts.Estimated | prompts.Ruled) -> Kept:
     question, who = states.find(writer, matter.position), writer.recorder or 0
-    forecasts.require_open(writer, question, settings_of(writer).zone)
     value = {"probability": figure(reply.percent / 100)}
-    draft = forecasts.draft(writer, question, who, value, reasoning=reply.reasoning)
-    return Kept(ids={"forecast": writer.add(draft)})
+    return Kept(ids={"forecast": forecasts.make(writer, question, who, value, reply.reasoning)})

@@ -67,10 +67,13 @@ def similar(found: Sequence[NearMatch]) -> Grid:
         Column("Registered", [f"{e.record_subject} · {e.record_object}" for e in shown], "prose"),
         Column("Record", cells(shown, lambda each: each.record or ""), "name"),
         Column("On", cells(shown, lambda each: each.registered_at or ""), "name"),
+        Column("Came", ["after" if each.later else "before" for each in shown], "name"),
         Column("Similarity", cells(shown, lambda each: f"{each.similarity:.2f}")),
     ]
-    caption = "A model found these names alike. They never count." + first_of(
-        len(found), BOARD_ROWS
+    later = sum(each.later for each in found)
+    caption = (
+        f"A model found these names alike: {later:,} after the prediction, and "
+        f"{len(found) - later:,} before. They never count.{first_of(len(found), BOARD_ROWS)}"
     )
     return Grid(filled(columns), "Similar names", caption)
 

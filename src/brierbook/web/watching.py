@@ -79,9 +79,8 @@ class Watcher:
     def _note(self, scope: Scope, status: int, seconds: float) -> None:
         # A caller must not be able to make up labels.
         method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
-        route = getattr(
-            scope.get("route"), "path", scope["path"] if scope["path"] in _FIXED else "other"
-        )
+        route = scope["route"].path if "route" in scope else "other"
+        route = scope["path"] if scope["path"] in _FIXED else route
         if self._site.gauges:
             self._site.gauges.observe(method, route, status, seconds)
         if self._site.settings.log_requests:

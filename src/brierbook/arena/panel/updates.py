@@ -112,7 +112,7 @@ def _record(
     if not is_still or question.is_hidden(writer.now):
         said: dict[str, Any] = {"probability": after}
         said |= {"assisted": True} if "assisted" in standing.value else {}
-        forecast = writer.add(forecasts.draft(writer, question, who, said, reasoning=None))
+        forecast = forecasts.make(writer, question, who, said, None)
     value = {"prior": standing.value["probability"], "posterior": after}
     value |= {
         "opening": figure(footing.opening),

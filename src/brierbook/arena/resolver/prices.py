@@ -2,7 +2,6 @@
 
 from brierbook.arena import forecasters, forecasts, states
 from brierbook.arena.cuts import Cut
-from brierbook.arena.founding import settings_of
 from brierbook.arena.values import write_number
 from brierbook.errors import ConflictError
 from brierbook.ledger.writer import Writer
@@ -13,7 +12,6 @@ from brierbook.model.wording import quote
 def record(writer: Writer, at: int, market: Market, chance: float, link: str) -> bool:
     """Record a price on an open question, and tell whether it was a new one."""
     question = states.find(writer, at)
-    forecasts.require_open(writer, question, settings_of(writer).zone)
     name = f"{market.service.capitalize()} price"
     who = forecasters.look_up(writer, [name])[0] or writer.add(forecasters.draft(name, "unstated"))
     if writer.entry(who).recorded_by is not None:
@@ -22,5 +20,5 @@ def record(writer: Writer, at: int, market: Market, chance: float, link: str) ->
     standing = forecasts.standing(writer, Cut.of(writer), who, [question.position]).values()
     if any(e.value["probability"] == value["probability"] for e in writer.entries(standing)):
         return False
-    writer.add(forecasts.draft(writer, question, who, value, reasoning=f"{market}: <{link}>"))
+    forecasts.make(writer, question, who, value, f"{market}: <{link}>")
     return True

@@ -18,6 +18,7 @@ from brierbook.reports.job import Request
 from brierbook.reports.ledger_jobs import job_at
 from brierbook.reports.panel.histories import cascade_shadow, persona_shadow
 from brierbook.scoring.brier import brier
+from brierbook.scoring.feedback.blocks import calibration_block
 from brierbook.scoring.intervals import mean_with_t_interval
 
 
@@ -30,7 +31,9 @@ def metrics(gate: Gate, request: Request) -> PanelMetrics:
     card = next(iter(own.cards()), Scorecard(name=""))
     sectors = own.groups(["domain"]) if "domain" in own.book.forecasts.attributes else ()
     names = forecasters.names_of(view, failures.keys())
-    scored = [_accuracy(each.name, each) for each in analysts.scorer.cards()]
+    seats = enumerate(analysts.scorer.book.forecasts.forecaster.names)
+    recent = {name: calibration_block(analysts.scorer, code).brier for code, name in seats}
+    scored = [_accuracy(each.name, each, recent[each.name]) for each in analysts.scorer.cards()]
     return PanelMetrics(
         forecaster=forecasters.person(view, arbiter).name if arbiter else None,
         total=len(forecasts.latest(view, cut, arbiter or 0).keys() - gate.private),
@@ -45,8 +48,8 @@ def metrics(gate: Gate, request: Request) -> PanelMetrics:
     )
 
 
-def _accuracy(name: str | None, card: Scorecard) -> Accuracy:
-    return Accuracy(name=name, n=card.n, brier=card.brier)
+def _accuracy(name: str | None, card: Scorecard, recent: float | None = None) -> Accuracy:
+    return Accuracy(name=name, n=card.n, brier=card.brier, recent=recent)
 
 
 def _shadow_scores(gate: Gate, cut: Cut) -> Iterator[ShadowScore]:

@@ -195,6 +195,7 @@ def _accuracies(found: Sequence[Accuracy], heading: str) -> list[Column]:
         Column("Brier", cells(found, lambda each: value(each.brier))),
         Column("interval", cells(found, lambda each: span(each.brier)), "aside"),
         Column("n", [f"{each.n:,}" for each in found]),
+        Column("Last 30 days", cells(found, lambda each: score(each.recent))),
     ]
     return filled(columns)
 

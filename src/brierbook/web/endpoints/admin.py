@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query
 
 from brierbook.arena import forecasters, roles
-from brierbook.arena.access import accounts, preferences, tokens
+from brierbook.arena.access import accounts, preferences
 from brierbook.arena.access.preferences import Joining, Preferences
 from brierbook.model.messages import Link, Listing, Recorded, extended
 from brierbook.model.records import Person, Role
@@ -77,22 +77,19 @@ def members(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Account]:
 @api.write("/admin/invitations", "admin", Access.ADMIN, has_secret=True)
 def invite(act: Act, body: Roles) -> Link:
     """Make a link that opens one account, with some roles."""
-    secret = tokens.issue(act.share.writer, "invitation", act.member.person, roles=set(body.roles))
-    return Link(f"{act.origin.base}/join/{secret}")
+    return Link(f"{act.origin.base}/join/{act.member.invite(body.roles)}")
 
 
 @api.write("/admin/join-links", "admin", Access.ADMIN, has_secret=True)
 def join_link(act: Act) -> Link:
     """Make a link that opens any number of accounts."""
-    return Link(
-        f"{act.origin.base}/join/{tokens.issue(act.share.writer, 'join', act.member.person)}"
-    )
+    return Link(f"{act.origin.base}/join/{act.member.open_joining()}")
 
 
 @api.write("/admin/join-links", "admin", Access.ADMIN, method="DELETE")
 def revoke_links(act: Act) -> Recorded:
     """End the site's invitations and join links."""
-    tokens.revoke_links(act.share.writer, None)
+    act.member.revoke_links()
     return act.recorded
 
 

@@ -36,6 +36,7 @@ class Rewording(Body):
     title: Line | None = None
     criteria: Prose | None = None
     closes: When | None = None
+    criterion: Prose | None = None
 
 
 @api.read("/metrics")

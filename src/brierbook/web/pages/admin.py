@@ -61,10 +61,7 @@ def invite(visit: Visit) -> Reply:
     form, mailer = visit.form, visit.site.mailer
     with about("email"):
         email = checked_address(form["email"]) if mailer and form["email"] else None
-    with visit.member.writing() as (writer, _):
-        secret = tokens.issue(
-            writer, "invitation", visit.me, roles=roles.checked(form.all("roles"))
-        )
+    secret = visit.member.invite(form.all("roles"))
     text = f"It makes one account, within {tokens.DAYS['invitation']} days."
     if mailer and email:
         try:
@@ -78,16 +75,14 @@ def invite(visit: Visit) -> Reply:
 
 @routes.post("/admin/join-link", Access.ADMIN, back=admin)
 def join_link(visit: Visit) -> Reply:
-    with visit.member.writing() as (writer, _):
-        secret = tokens.issue(writer, "join", visit.me)
+    secret = visit.member.open_joining()
     text = f"Whoever has it can join as a forecaster, for {tokens.DAYS['join']} days."
     return _link("A join link", f"/join/{secret}", text)
 
 
 @routes.post("/admin/revoke", Access.ADMIN, back=admin)
 def revoke(visit: Visit) -> Reply:
-    with visit.member.writing() as (writer, _):
-        tokens.revoke_links(writer, None)
+    visit.member.revoke_links()
     return Redirect("/admin", "The site's invitations and join links no longer work.")
 
 

@@ -51,7 +51,9 @@ def settle(visit: Visit, draft: int) -> Reply:
         own.dismiss(draft)
         return Redirect("/panel", "The draft is dismissed.")
     asked = own.accept(
-        draft, **{name: form.needed(name) for name in ("title", "criteria", "closes")}
+        draft,
+        criterion=form["criterion"] or None,
+        **{name: form.needed(name) for name in ("title", "criteria", "closes")},
     )
     return Redirect(f"/questions/{asked.position}", "The question is recorded.")
 
