@@ -8,7 +8,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
-FindingState: TypeAlias = Literal["occurred", "not_occurred", "unresolvable"]
+from brierbook.model.claims import EventState
+
 Ground: TypeAlias = Literal["state", "date", "criterion", "evidence", "leakage"]
 Verdict: TypeAlias = Literal["upheld", "overturned"]
 CodedBy: TypeAlias = Literal["import", "one_coder", "two_coders"]
@@ -91,7 +92,7 @@ class Finding:
     """What a resolver found of an event."""
 
     position: int
-    state: FindingState
+    state: EventState
     happened_on: date | None
     happened_by: date | None
     """Only from a finished sheet that gave no day."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from brierbook.arena.claims.checks import present
+from brierbook.arena.claims.checks import value_of
 from brierbook.arena.values import write_number
 from brierbook.claims import coder
 from brierbook.claims.anchors import Dating, deadline_of
@@ -71,7 +71,7 @@ def item_of(choice: Choice, said: Said, proposed: Reading, given: date | None) -
             )
     with about("deadline_words"):
         dating = _dating(choice, said, proposed, given)
-    return present(
+    return value_of(
         **_strength(choice, said, proposed),
         denies=not proposed.asserts if choice.denies is None else bool(choice.denies),
         deadline=dating.deadline,

@@ -7,7 +7,7 @@ from typing import Any
 from brierbook.api.claims.choices import Choice, Said, item_of
 from brierbook.api.claims.session import Desk, Name
 from brierbook.arena.claims import blinds, codings, events, reading, registry, sayings, tables
-from brierbook.arena.claims.checks import in_force, present, record
+from brierbook.arena.claims.checks import in_force, record, value_of
 from brierbook.arena.claims.shelves import Shelves
 from brierbook.arena.cuts import Cut
 from brierbook.arena.wording import checked_text
@@ -124,7 +124,7 @@ class Coding(Desk):
         if choice.denies is None and proposed.threshold:
             _check_threshold(view, event, proposed.threshold)
         given = self._day(view, choice.date, "date", "future") if choice.date else None
-        return present(event=event, condition=condition) | item_of(choice, said, proposed, given)
+        return value_of(event=event, condition=condition) | item_of(choice, said, proposed, given)
 
     def _said(self, view: View, statement: Statement) -> Said:
         if not statement.quote:

@@ -9,7 +9,7 @@ from brierbook.api.claims.intake import Intake
 from brierbook.api.claims.session import Name, checked_link
 from brierbook.api.session import When
 from brierbook.arena.claims import reading, speakers, tables
-from brierbook.arena.claims.checks import in_force, present, record
+from brierbook.arena.claims.checks import in_force, record, value_of
 from brierbook.arena.cuts import Cut
 from brierbook.arena.wording import checked_name
 from brierbook.ledger.view import View
@@ -85,7 +85,7 @@ class Finding(Intake):
             day = self._day(writer, published_on, "published_on") if published_on else None
             texts = {"title": checked_name("title", title), "link": checked_link(link)}
             ids = {"speaker": self._enrolled(writer, person)}
-            draft = Draft("coverage", present(status=status, published_on=day), ids, texts)
+            draft = Draft("coverage", value_of(status=status, published_on=day), ids, texts)
             return self._coverage(writer, record(writer, draft)[0], ())
 
     def _read_before(self, view: View, person: Name) -> set[str]:
@@ -101,7 +101,7 @@ class Finding(Intake):
         with self._working("coder", dry_run=dry_run) as writer:
             # The rulebook's seed, so that nobody can try seeds until the sample suits them.
             seed = in_force(writer, Cut.of(writer)).bootstrap.seed
-            value = present(
+            value = value_of(
                 status="stub" if document.stub else "read",
                 published_on=document.published,
                 sha256=document.sha256,
@@ -127,7 +127,7 @@ def _statements(sifted: "Sifted", seed: int, share: float, coders: int) -> Itera
 
     document, drawn = sifted.document, finder.sample(sifted.set_aside, seed=seed, share=share)
     for words in sorted([*sifted.candidates, *drawn], key=lambda each: each.start):
-        value = present(
+        value = value_of(
             said_on=document.published,
             sha256=document.sha256,
             coders=coders,

@@ -9,7 +9,7 @@ from brierbook.api.claims.session import Desk, Name, checked_link
 from brierbook.api.session import When
 from brierbook.arena import roles
 from brierbook.arena.claims import reading, rulebooks, speakers
-from brierbook.arena.claims.checks import in_force, present, record
+from brierbook.arena.claims.checks import in_force, record, value_of
 from brierbook.arena.claims.shelves import Shelves
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import settings_of
@@ -54,8 +54,8 @@ class Intake(Desk):
                 return old
             texts = {speakers.NAME: None if old else name, "affiliations": "\n".join(ties) or None}
             texts["reason"] = checked_text("reason", reason)
-            ids = present(speaker=at)
-            [new] = record(writer, Draft("speaker", present(coverage=coverage), ids, texts))
+            ids = value_of(speaker=at)
+            [new] = record(writer, Draft("speaker", value_of(coverage=coverage), ids, texts))
             return self._speaker(writer, at or new)
 
     def add(
@@ -82,7 +82,7 @@ class Intake(Desk):
             with about("quote"):  # What the coder cannot read must not get into its queue.
                 words = checked_text("quote", quote) or ""
                 coder.read(words, day, rulebook, annual_list=annual_list)
-            value = present(said_on=day, sha256=digest, annual_list=bool(annual_list))
+            value = value_of(said_on=day, sha256=digest, annual_list=bool(annual_list))
             value["coders"] = self._coders(writer, coders)
             texts = {"quote": words, "context": checked_text("context", context)}
             ids = {"speaker": self._enrolled(writer, person)}
@@ -106,7 +106,7 @@ class Intake(Desk):
         with self._working("coder") as writer:
             ids = {"statement": self._statement(writer, statement).position}
             texts = {"text": checked_text("text", text), "link": checked_link(link)}
-            record(writer, Draft("annotation", present(type=sort, verdict=verdict), ids, texts))
+            record(writer, Draft("annotation", value_of(type=sort, verdict=verdict), ids, texts))
             return self._statement(writer, statement)
 
     def _coders(self, view: View, coders: int | None) -> int:

@@ -9,7 +9,7 @@ from brierbook.api.claims.intake import checked_key
 from brierbook.api.claims.session import Desk, Name, checked_link
 from brierbook.api.session import When
 from brierbook.arena.claims import events, reading
-from brierbook.arena.claims.checks import in_force, one_of, present, record
+from brierbook.arena.claims.checks import in_force, one_of, record, value_of
 from brierbook.arena.cuts import Cut
 from brierbook.arena.values import write_number
 from brierbook.arena.wording import checked_text
@@ -74,7 +74,7 @@ class Registering(Desk):
                     )
             one_of("template", template, forms)
             texts |= {n: texts[n] or getattr(forms[template], n) for n in ("criterion", "source")}
-            value = present(area=area, template=template)
+            value = value_of(area=area, template=template)
             if template == events.QUANTITY:
                 kept = old.terms.threshold if old and proposition is None else None
                 texts["threshold"] = checked_text("threshold", threshold) or kept
@@ -84,7 +84,7 @@ class Registering(Desk):
                         raise UsageError("Name the series that will decide it, as its --source.")
             texts["reason"] = checked_text("reason", reason)
             texts[events.KEY] = None if old else checked_key("key", key)
-            ids = present(event=old and old.position)
+            ids = value_of(event=old and old.position)
             [at] = record(writer, Draft("event", value, ids, texts))
             return _without_outcome(self._registered(writer, old.position if old else at))
 
@@ -98,7 +98,7 @@ class Registering(Desk):
         if isinstance(price, str):
             price, link = self._quoted(price, on, link)
         with self._working("coder") as writer:
-            value = present(
+            value = value_of(
                 price=write_number(price),
                 quoted_on=self._day(writer, on, "on"),
                 deadline=self._day(writer, deadline, "deadline", "future"),
@@ -130,5 +130,5 @@ def _bounds(words: str, rulebook: ClaimRulebook) -> dict[str, Any]:
         if not (found := read_threshold(words, rulebook)):
             raise UsageError('A quantity needs its --threshold, such as "above 4%".')
     low, high = (None if end is None else write_number(end) for end in (found.low, found.high))
-    bounds = present(rule=found.rule, low=low, high=high, strict=found.strict, change=found.change)
+    bounds = value_of(rule=found.rule, low=low, high=high, strict=found.strict, change=found.change)
     return {"bounds": bounds}

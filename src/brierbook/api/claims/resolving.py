@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, get_args
 from brierbook.api.claims.session import Desk, Name, checked_link
 from brierbook.api.session import When
 from brierbook.arena.claims import findings, reading, settling, tables
-from brierbook.arena.claims.checks import in_force, one_of, present, record
+from brierbook.arena.claims.checks import in_force, one_of, record, value_of
 from brierbook.arena.cuts import Cut
 from brierbook.arena.wording import checked_text
 from brierbook.claims import quantities
@@ -66,8 +66,8 @@ class Resolving(Desk):
                 value = self._from_answer(writer, found, answer, day, today)
             at = found.position
             earlier = tables.positions(writer, Cut.of(writer), "finding", "recheck", about=at)
-            ids = present(event=at, recheck=findings.overturning(list(writer.entries(earlier))))
-            value |= present(blind=findings.is_blind(writer, self._worker, self._actor, at))
+            ids = value_of(event=at, recheck=findings.overturning(list(writer.entries(earlier))))
+            value |= value_of(blind=findings.is_blind(writer, self._worker, self._actor, at))
             texts = {"evidence": checked_text("evidence", evidence), "link": checked_link(link)}
             record(writer, Draft("finding", value, ids | self._as_worker, texts))
             return self._registered(writer, at)
@@ -109,7 +109,7 @@ class Resolving(Desk):
                         f"The source has until {last_day} to publish. "
                         "If it no longer exists, the answer is “gone”."
                     )
-        return present(
+        return value_of(
             state=_STATES.get(answer, "unresolvable"),
             happened_on=day if answer == "yes" else None,
             checked_through=day if day and answer == "no" else today,
@@ -179,5 +179,5 @@ def _from_figure(
             rulebook=in_force(view, Cut.of(view)),
         )
     happened_on = period_end if settled.state == "occurred" else None
-    value = present(state=settled.state, happened_on=happened_on, checked_through=period_end)
+    value = value_of(state=settled.state, happened_on=happened_on, checked_through=period_end)
     return value | {"figure": f"{figure:f}"}

@@ -117,7 +117,7 @@ def one_of(field: str, given: object, choices: Collection[str]) -> None:
         check_choice(f"The {field.replace('_', ' ')}", given, choices)
 
 
-def present(**fields: Any) -> dict[str, Any]:
+def value_of(**fields: Any) -> dict[str, Any]:
     """Return the value of an entry: dates as text, and nothing that is absent or false."""
     return {
         name: item.isoformat() if isinstance(item, date) else item

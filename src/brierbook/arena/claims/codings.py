@@ -20,7 +20,6 @@ from brierbook.ledger.writer import insist
 from brierbook.proofs.entries import VALUE, Entry
 from brierbook.rules.claims.rulebook import by_name
 
-CODINGS = tables.CODINGS
 _FIELDS = {"event", "condition", "deadline", "anchor", "deadline_words", "bin", "denies"}
 _FIELDS |= {"stated_probability", "probability_words", "tags", "base_class"}
 _IMPORTED = {"second_bin", "base_rate", "market_price", "void"}
@@ -104,7 +103,7 @@ def _terms(entry: Entry) -> set[tuple[Any, ...]]:
 def _checked(run: Run, entry: Entry) -> tuple[Entry, list[Entry]]:
     """Check what any coding must hold to. Return its statement, and the codings before it."""
     run.require(entry, "admin" if "import" in entry.ids else "coder")
-    found = run.about(run.subject(entry, "statement"), "statement", *CODINGS)
+    found = run.about(run.subject(entry, "statement"), "statement", *tables.CODINGS)
     insist(found and found[0].kind == "statement", entry, "its statement was retracted")
     statement, items = found[0], entry.value.get("items", [])
     insist(entry.value.keys() <= {"salt", "reason", "items", "model"}, entry, "it has odd fields")

@@ -14,7 +14,8 @@ from brierbook.arena.founding import settings_of
 from brierbook.errors import ConflictError, ForbiddenError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import insist
-from brierbook.model.dossiers import FindingState, Ground, Verdict
+from brierbook.model.claims import EventState
+from brierbook.model.dossiers import Ground, Verdict
 from brierbook.proofs.entries import Entry
 
 
@@ -60,7 +61,7 @@ def _project_finding(run: Run, entry: Entry) -> int:
     event, value, imported = run.subject(entry, "event"), entry.value, "import" in entry.ids
     run.require(entry, "admin" if imported else "resolver")
     _require_no_coder(run, entry, event)
-    one_of("state", value["state"], get_args(FindingState))
+    one_of("state", value["state"], get_args(EventState))
     earlier = run.about(event, "finding", "recheck")
     if not imported:
         _check_witnessed(run, entry, event)

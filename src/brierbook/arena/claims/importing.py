@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import Any, Self
 
 from brierbook.arena.claims import events, findings, reading, speakers, tables
-from brierbook.arena.claims.checks import present, record
+from brierbook.arena.claims.checks import record, value_of
 from brierbook.arena.claims.codings import CHANCES
 from brierbook.arena.cuts import Cut
 from brierbook.arena.values import write_number
@@ -105,12 +105,12 @@ class _Batch:
         tiers = {row.person: row.coverage for row in sorted(rows, key=lambda r: bool(r.coverage))}
         for name, tier in tiers.items():
             if not speakers.look_up(writer, name):
-                self.add([Draft("speaker", present(coverage=tier), texts={speakers.NAME: name})])
+                self.add([Draft("speaker", value_of(coverage=tier), texts={speakers.NAME: name})])
         areas = [(each.event, each.area) for each in self._sheet.outcomes.values()]
         areas += [(key, row.area) for row in rows if everything for key in _events_of(row)]
         for key, area in areas:
             if not events.look_up(writer, key):
-                self.add([Draft("event", present(area=area), texts={events.KEY: key})])
+                self.add([Draft("event", value_of(area=area), texts={events.KEY: key})])
 
     def faults(self, today: date) -> Iterator[Skipped]:
         file = self._sheet.intake.file
@@ -147,7 +147,7 @@ class _Batch:
 
     def take_in(self, statements: Sequence[list[Row]], coders: int) -> None:
         def statement(row: Row) -> Draft:
-            value = present(said_on=row.said_on) | {
+            value = value_of(said_on=row.said_on) | {
                 "coders": coders * (not (row.item or row.reason))
             }
             texts = {"quote": row.quote, "link": row.link}
@@ -179,7 +179,7 @@ class _Batch:
 
     def _coding(self, statement: int, rows: Sequence[Row]) -> Draft:
         items = [row.item for row in rows if row.item]
-        value = present(reason=rows[0].reason, items=list(map(self._item, items)))
+        value = value_of(reason=rows[0].reason, items=list(map(self._item, items)))
         has_ids = "item" in self._sheet.intake.roles
         texts = {f"item.{place}": item.item for place, item in enumerate(items) if has_ids}
         return Draft("coding", value, {"statement": statement}, texts)
@@ -187,7 +187,7 @@ class _Batch:
     def _item(self, item: Item) -> dict[str, Any]:
         tags = {*item.tags, *["retrospective"] * self._sheet.is_finished} - {"prospective"}
         chances = {name: getattr(item, name) for name in CHANCES}
-        return present(
+        return value_of(
             event=self._event(item.event),
             condition=item.condition and self._event(item.condition),
             denies=not item.asserts,
@@ -206,7 +206,7 @@ class _Batch:
 
 
 def _found(outcome: Outcome) -> dict[str, Any]:
-    return present(**{name: getattr(outcome, name) for name in ("state", *_DAYS)})
+    return value_of(**{name: getattr(outcome, name) for name in ("state", *_DAYS)})
 
 
 def _events_of(row: Row) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, get_args
 
-from brierbook.arena.claims import codings, settling
+from brierbook.arena.claims import codings, settling, tables
 from brierbook.arena.claims.checks import day_in, worker_of
 from brierbook.arena.claims.shelves import Shelves
 from brierbook.model.dossiers import Annotation, Coded, CodedBy, Coding, Registered, Statement
@@ -33,7 +33,7 @@ def statements(shelves: Shelves, events: Mapping[str, Registered]) -> Iterator[S
 
 def _statement(shelves: Shelves, entry: Entry, events: Mapping[str, Registered]) -> Statement:
     value, texts, said_on = entry.value, entry.texts, date.fromisoformat(entry.value["said_on"])
-    coded = shelves.about(entry.position, *codings.CODINGS)
+    coded = shelves.about(entry.position, *tables.CODINGS)
     if len(first := codings.originals(coded)) < max(value["coders"], 1):
         first = coded = []
     coded = first + [each for each in coded if each.kind == "recoding"]

@@ -2,7 +2,7 @@
 
 import re
 
-from brierbook.arena.claims import codings
+from brierbook.arena.claims import codings, tables
 from brierbook.arena.claims.checks import Run, kind, one_of
 from brierbook.arena.claims.tables import waiting
 from brierbook.errors import ConflictError, UsageError, about
@@ -46,7 +46,7 @@ def _project_annotation(run: Run, entry: Entry) -> int:
     if sort != "reply" and codings.is_waiting(run.writer, statement):
         raise ConflictError("The statement has not been coded yet.")
     if sort == "confirmation":
-        standing = codings.standing(run.about(statement, *codings.CODINGS))
+        standing = codings.standing(run.about(statement, *tables.CODINGS))
         if not any(each.value.get("reason") == "REPORT" for each in standing):
             raise ConflictError("Only a statement that was coded as a REPORT is confirmed.")
     needs_text = entry.value.get("verdict") != "clean" and "import" not in entry.ids
