@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from sqlalchemy import func, select
 
@@ -13,9 +14,12 @@ from brierbook.errors import ConflictError
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer
 from brierbook.proofs.entries import Draft, Entry
+from brierbook.rules.claims.rulebook import ClaimRulebook
 from brierbook.rules.loading import default_rulebook, read_rulebook
 from brierbook.rules.rulebook import Rulebook
 from brierbook.rules.writing import as_toml
+
+_R = TypeVar("_R", Rulebook, ClaimRulebook)
 
 
 def draft(rulebook: Rulebook, reason: str | None) -> Draft:
@@ -38,18 +42,26 @@ def in_force(view: View, cut: Cut) -> Rulebook:
 def adopt(writer: Writer, rulebook: Rulebook, *, reason: str) -> int:
     """Put a rulebook in force, under a name and version that the ledger has not used."""
     roles.require(writer, "admin")
-    present = in_force(writer, Cut.of(writer))
-    if replace(rulebook, name=present.name, version=present.version) == present:
+    default = default_rulebook()
+    published = default if rulebook.name == default.name else None
+    rulebook = named(rulebook, in_force(writer, Cut.of(writer)), adopted(writer), published)
+    return writer.add(draft(rulebook, checked_name("reason", reason)))
+
+
+def named(rulebook: _R, present: _R | None, earlier: Sequence[Entry], published: _R | None) -> _R:
+    """Give new rules a name and version that no `earlier` entry has.
+
+    `published` is the built-in rulebook of the same name, if there is one.
+    """
+    if present and replace(rulebook, name=present.name, version=present.version) == present:
         raise ConflictError("Those rules are in force already.")
     name, version = rulebook.name, rulebook.version.removesuffix("+edited")
-    used = {(entry.value["name"], entry.value["version"]) for entry in adopted(writer)}
-    default = default_rulebook()
-    if name == default.name and (rulebook != default or (name, version) in used):
+    used = {(entry.value["name"], entry.value["version"]) for entry in earlier}
+    if published and (rulebook != published or (name, version) in used):
         name, version = "house", bumped(version)  # It must not pass for the published rules.
     while (name, version) in used:
         version = bumped(version)
-    rulebook = replace(rulebook, name=name, version=version)
-    return writer.add(draft(rulebook, checked_name("reason", reason)))
+    return replace(rulebook, name=name, version=version)
 
 
 def bumped(version: str) -> str:

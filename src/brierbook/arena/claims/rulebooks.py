@@ -1,12 +1,11 @@
 """The rulebooks for claims that a ledger has adopted. Each entry holds a whole one."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from brierbook.arena.claims import tables
 from brierbook.arena.claims.checks import RULEBOOK, Run, in_force, kind, record, rulebook_in
 from brierbook.arena.cuts import Cut
-from brierbook.arena.rulebooks import bumped
+from brierbook.arena.rulebooks import named
 from brierbook.errors import ConflictError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer, insist
@@ -32,16 +31,10 @@ def begin(writer: Writer) -> ClaimRulebook:
 
 def adopt(writer: Writer, rulebook: ClaimRulebook, reason: str | None) -> int:
     """Put a rulebook in force, under a name and version that the ledger has not used."""
-    used = {(entry.value["name"], entry.value["version"]) for entry in adopted(writer)}
-    present = in_force(writer, Cut.of(writer))
-    if used and replace(rulebook, name=present.name, version=present.version) == present:
-        raise ConflictError("Those rules are in force already.")
-    name, version = rulebook.name, rulebook.version.removesuffix("+edited")
-    if name in BUILT_IN and (rulebook != built_in(name) or (name, version) in used):
-        name, version = "house", bumped(version)  # It must not pass for the published rules.
-    while (name, version) in used:
-        version = bumped(version)
-    return record(writer, _draft(replace(rulebook, name=name, version=version), reason))[0]
+    earlier = adopted(writer)
+    present = in_force(writer, Cut.of(writer)) if earlier else None
+    published = built_in(rulebook.name) if rulebook.name in BUILT_IN else None
+    return record(writer, _draft(named(rulebook, present, earlier, published), reason))[0]
 
 
 def _draft(rulebook: ClaimRulebook, reason: str | None) -> Draft:
