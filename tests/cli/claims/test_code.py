@@ -91,3 +91,8 @@ def test_coding_loads_nothing_heavy():
     loaded = {each.rpartition("|")[2].strip() for each in done.stderr.splitlines()}
     assert "brierbook.claims.coder" in loaded
     assert not loaded & {"numpy", "openai", "polars", "sqlalchemy"}
+
+
+@pytest.mark.parametrize("figure", ["2.00005", "1,234.5", "1,234,567,890,123"])
+def test_a_threshold_keeps_every_digit(code, figure):
+    assert f"a figure above {figure} (Q2)" in code(f"It will be above {figure}.").out

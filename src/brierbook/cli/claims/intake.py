@@ -62,7 +62,7 @@ def add(
     output: options.Format = "table",
 ) -> None:
     """Take in one statement."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     more: dict[str, Any] = {"link": link, "saved": saved, "context": around, "coders": coders}
     desk = flags.desk(context, create=True)
@@ -88,7 +88,7 @@ def import_(
     output: options.Format = "table",
 ) -> None:
     """Take in a table of statements. One with a column of events skips the coders."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     keywords: dict[str, Any] = reading.keywords()
     keywords |= {"finished": finished, "new_events": new_events}
@@ -115,7 +115,7 @@ def find(
     output: options.Format = "table",
 ) -> None:
     """Take in the likely claims in somebody's writing, and a sample of the other sentences."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     keywords: dict[str, Any] = {"said_on": said_on, "sample": sample, "coders": coders}
     with model.opened() as language, printing.progress() as stage:

@@ -11,7 +11,7 @@ from brierbook.model.dossiers import Ground, Verdict
 
 def due(context: Context, as_: flags.As = None, output: options.Format = "table") -> None:
     """List the events to look up, without a word of what anyone said of them."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     printing.result(desk_sheets.tasks(flags.desk(context, as_).due()), output)
 
@@ -40,7 +40,7 @@ def resolve(
     output: options.Format = "table",
 ) -> None:
     """Record whether an event has happened."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     more = {"on": on, "published": published, "series": series, "link": link}
     found = flags.desk(context, as_).resolve(event, answer, evidence=evidence, **more)
@@ -56,7 +56,7 @@ def challenge(
     output: options.Format = "table",
 ) -> None:
     """Ask for an outcome to be checked again."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     found = flags.desk(context, as_).challenge(event, ground, note=note)
     printing.result(desk_sheets.rechecked(found), output)
@@ -71,7 +71,7 @@ def recheck(
     output: options.Format = "table",
 ) -> None:
     """Give the verdict on a challenged outcome."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     at = options.position(challenge, "claims due")
     found = flags.desk(context, as_).recheck(at, verdict, note=note)

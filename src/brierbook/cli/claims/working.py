@@ -43,7 +43,7 @@ class Choices:
 
 def queue(context: Context, as_: flags.As = None, output: options.Format = "table") -> None:
     """List the statements that wait for your coding."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     found = flags.desk(context, as_).queue()
     summary = f"{count(len(found), 'statement waits', 'statements wait')} for you."
@@ -57,7 +57,7 @@ def show(
     output: options.Format = "table",
 ) -> None:
     """Show a statement with its codings or, while it waits, with a proposed one."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
     from brierbook.reports.claims.readings import reading_sheet
     from brierbook.reports.sheets import Sheet
     from brierbook.rules.claims.loading import read_claim_rulebook
@@ -96,7 +96,7 @@ def event(
     output: options.Format = "table",
 ) -> None:
     """Register an event before anyone looks up its outcome, or write a new version of one."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     terms = {"area": area, "template": template, "criterion": criterion, "source": source}
     terms |= {"readings": readings, "threshold": threshold, "reason": reason}
@@ -118,7 +118,7 @@ def admit(
 ) -> None:
     """Code a statement as a claim on an event, as proposed unless a flag says otherwise."""
     from brierbook.api.claims.choices import Choice
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     items = [Choice(key, **vars(choices)) for key in events]
     desk, at = flags.desk(context, as_), flags.statement(statement)
@@ -135,7 +135,7 @@ def decline(
     output: options.Format = "table",
 ) -> None:
     """Code a statement as not admitted. It stays listed."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     desk, at = flags.desk(context, as_), flags.statement(statement)
     found = desk.decline(at, reason, note=note, corrects=corrects)
@@ -144,7 +144,7 @@ def decline(
 
 def assist(context: Context, model: OptionalModel, output: options.Format = "table") -> None:
     """Have a language model be a coder of each statement that waits."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     with replace(model, use_model=True).opened() as language, printing.progress() as stage:
         assert language
@@ -182,7 +182,7 @@ def scan(
     output: options.Format = "table",
 ) -> None:
     """Scan the codings for signs of hindsight, and list those that need a second read."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     desk = flags.desk(context)
     if (reviewed is None) != (note is None):
@@ -202,6 +202,6 @@ def list_(
     output: options.Format = "table",
 ) -> None:
     """List the statements, the people, the registry, what was read, or the corrections."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     printing.result(getattr(desk_sheets, what)(getattr(flags.desk(context), what)()), output)

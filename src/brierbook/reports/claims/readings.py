@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
-from brierbook.claims.readings import Reading, Threshold, Words
+from brierbook.claims.readings import Reading, Words
+from brierbook.model.dossiers import Bounds
 from brierbook.model.wording import count, quote
 from brierbook.reports.grids import Column, Grid
-from brierbook.reports.numerals import percent, quantity
+from brierbook.reports.numerals import percent
 from brierbook.reports.sheets import Sheet
 from brierbook.rules.claims.rulebook import ClaimRulebook, by_name
 
@@ -96,18 +98,20 @@ def _lines(claim: Reading, rulebook: ClaimRulebook) -> Iterator[tuple[str, str, 
     if claim.condition_words:
         yield "Condition", "void unless it is met", _quoted(claim.condition_words)
     if claim.threshold:
-        yield "Threshold", _bounds(claim.threshold), _quoted(claim.threshold.words)
+        yield "Threshold", bounds_in_words(claim.threshold), _quoted(claim.threshold.words)
 
 
-def _bounds(threshold: Threshold) -> str:
-    low, high = quantity(threshold.low), quantity(threshold.high)
-    if threshold.high is None:
-        bounds = f"above {low}" if threshold.strict else f"at least {low}"
-    elif threshold.low is None:
-        bounds = f"below {high}" if threshold.strict else f"at most {high}"
-    else:
-        bounds = f"{low} to {high}"
-    return f"{'change: ' if threshold.change else ''}{bounds}, by {threshold.rule}"
+def bounds_in_words(bounds: Bounds | None) -> str:
+    """Word a threshold with every digit, since a near miss is a miss."""
+    if not bounds:
+        return ""
+    signs = ("above", "below") if bounds.strict else ("at least", "at most")
+    within = " and ".join(
+        f"{sign} {Decimal(repr(end)).normalize():z,f}"
+        for sign, end in zip(signs, (bounds.low, bounds.high), strict=True)
+        if end is not None
+    )
+    return f"{'a change' if bounds.change else 'a figure'} {within} ({bounds.rule})"
 
 
 def _waits(claim: Reading) -> bool:

@@ -11,7 +11,7 @@ from brierbook.claims.readings import Reading
 from brierbook.errors import NotFoundError
 from brierbook.model.dossiers import Coded
 from brierbook.model.wording import count
-from brierbook.reports import desk_sheets
+from brierbook.reports.claims import desk_sheets
 from brierbook.web import listings
 from brierbook.web.access import Access
 from brierbook.web.forms import Form

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from brierbook.arena.claims.checks import in_force
-from brierbook.reports import desk_sheets
+from brierbook.reports.claims import desk_sheets
 from brierbook.reports.sheets import Sheet
 from brierbook.web.access import Access
 from brierbook.web.forms import Form

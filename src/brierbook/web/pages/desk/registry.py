@@ -4,7 +4,7 @@ from typing import Any
 
 from brierbook.arena.claims.checks import in_force
 from brierbook.errors import NotFoundError
-from brierbook.reports import desk_sheets
+from brierbook.reports.claims.readings import bounds_in_words
 from brierbook.web import listings
 from brierbook.web.access import Access
 from brierbook.web.forms import Form
@@ -37,7 +37,7 @@ def event_page(visit: Visit, event: int) -> Reply:
         if found.position == event:
             context = {
                 "event": found,
-                "threshold": desk_sheets.bounds_in_words(found),
+                "threshold": bounds_in_words(found.terms.bounds),
                 "rulebook": in_force(visit.view, visit.cut),
             }
             return Page("desk/event.html", found.key, context, facts={"event": found})

@@ -1,7 +1,8 @@
 """A resolver's queue, the page on which an event is resolved, and challenges to outcomes."""
 
 from brierbook.arena.claims.corrections import finding_in_words
-from brierbook.reports import desk_sheets
+from brierbook.reports.claims import desk_sheets
+from brierbook.reports.claims.readings import bounds_in_words
 from brierbook.web import listings
 from brierbook.web.access import Access
 from brierbook.web.replies import Page, Redirect, Reply
@@ -54,7 +55,7 @@ def _page(visit: Visit, event: int, template: str, verb: str) -> Page:
     found = visit.member.claims.event(event)
     context = {
         "event": found,
-        "threshold": desk_sheets.bounds_in_words(found),
+        "threshold": bounds_in_words(found.terms.bounds),
         "outcome": found.finding and finding_in_words(found.finding),
     }
     return Page(template, f"{verb} {found.key}", context, facts={"event": found})

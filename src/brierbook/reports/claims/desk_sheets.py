@@ -16,6 +16,7 @@ from brierbook.model.dossiers import (
     Statement,
 )
 from brierbook.model.wording import count, listing, quote, shorten
+from brierbook.reports.claims.readings import bounds_in_words
 from brierbook.reports.grids import Column, Grid, filled, first_of
 from brierbook.reports.sheets import Sheet
 
@@ -40,15 +41,6 @@ def concern(statement: Statement) -> str:
     if statement.scan and statement.scan.verdict == "flagged":
         found.append(statement.scan.text or "flagged")
     return "; ".join(found)
-
-
-def bounds_in_words(event: Registered) -> str:
-    if not (bounds := event.terms.bounds):
-        return ""
-    signs = ("above", "below") if bounds.strict else ("at least", "at most")
-    ends = zip(signs, (bounds.low, bounds.high), strict=True)
-    within = " and ".join(f"{sign} {end:,.12g}" for sign, end in ends if end is not None)
-    return f"{'a change' if bounds.change else 'a figure'} {within} ({bounds.rule})"
 
 
 def added(statement: Statement) -> Sheet:
@@ -92,7 +84,7 @@ def registered(event: Registered) -> Sheet:
     terms = event.terms
     text = f"Registered {event.key}, version {terms.version}: {terms.proposition}"
     facts = {"Criterion": terms.criterion, "Source": terms.source, "Readings": terms.readings}
-    return Sheet(event, text, [_facts(facts | {"Happens at": bounds_in_words(event)})])
+    return Sheet(event, text, [_facts(facts | {"Happens at": bounds_in_words(terms.bounds)})])
 
 
 def resolved(event: Registered) -> Sheet:
