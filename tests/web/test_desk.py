@@ -99,6 +99,16 @@ def test_an_event_outside_the_areas_sends_its_statement_back(site, staff):
     assert ("OUT_OF_AREA" in done.text, site.ledger.claims.events()) == (True, [])
 
 
+def test_each_form_for_an_event_names_its_duplicate(site, staff):
+    coder, warning = staff.first, "nearly that of “<b>bridge</b>”"
+    assert "nearly" not in coder.submit("/desk/events", key="<b>bridge</b>", **EVENT).text
+    again = coder.submit("/desk/events", key="span", **EVENT)
+    assert warning in again.text
+    assert warning in coder.submit(again.path, "/revise", readings="A lane", reason="Vague").text
+    at = f"/desk/statements/{add(coder.acts.claims)}"
+    assert warning in coder.submit(at, "/event", key="crossing", **EVENT).text
+
+
 def test_people_tables_texts_and_prices_come_in_by_form(site, staff):
     coder, page, claims = staff.first, "/desk/upload", site.ledger.claims
     coder.submit("/desk/people", name=PAT, coverage="B", affiliations="The ferry\nThe port")

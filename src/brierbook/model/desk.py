@@ -46,6 +46,14 @@ class Assisted:
     """Why each of the other statements was left for a person."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Registration(Registered):
+    """An event as it was just written."""
+
+    notes: tuple[Note, ...]
+    """A `duplicate_event` names the others that have nearly its proposition."""
+
+
 @dataclass(frozen=True, slots=True)
 class Task:
     """An event that claims rest on, and what a resolver has to do about it."""

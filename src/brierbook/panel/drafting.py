@@ -1,6 +1,5 @@
 """Draft questions from the headlines, and have the skeptic vet them for an author."""
 
-import re
 from datetime import date, timedelta
 from functools import partial
 
@@ -11,7 +10,7 @@ from brierbook.arena.panel import briefings, suggestions
 from brierbook.arena.panel.briefings import Briefing
 from brierbook.arena.search import Filter
 from brierbook.arena.wording import wordings
-from brierbook.formats.texts.words import levelled
+from brierbook.formats.texts.words import alike
 from brierbook.gate.gate import PUBLIC
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
@@ -20,8 +19,6 @@ from brierbook.panel.evidence import Gatherer
 from brierbook.panel.forecasting import challenged
 from brierbook.panel.sitting import Kept, Sitting
 from brierbook.rules.roster import Analyst
-
-_ALIKE = 0.8
 
 
 def briefing_for(sitting: Sitting, gatherer: Gatherer) -> Briefing | None:
@@ -54,12 +51,6 @@ def draft(sitting: Sitting, briefing: Briefing | None, today: date) -> None:
         for call in asked:
             call.result()
     _vet(sitting, today)
-
-
-def alike(a: str, b: str) -> bool:
-    """Tell whether two titles have four fifths of their words in common."""
-    ours, theirs = (set(re.findall(r"\w+", levelled(title))) for title in (a, b))
-    return len(ours & theirs) >= _ALIKE * len(ours | theirs)
 
 
 def _suggest(

@@ -10,7 +10,7 @@ from pytest import approx
 from brierbook import BrierbookError
 from brierbook.api.claims.choices import Choice
 from brierbook.claims import finder
-from tests.claims_ledgers import COLUMN, PAT, add, register
+from tests.claims_ledgers import COLUMN, OLD_SHEET, PAT, add, register
 from tests.language_models import completion, evidence, scripted_model
 
 
@@ -161,3 +161,26 @@ def test_a_model_as_finder_is_named_on_the_coverage_list(desk, file):
         [text] = desk.find(PAT, file(COLUMN, "a.md"), model=model, sample=0).texts
     assert [each.quote for each in desk.queue()] == ["Nobody was surprised."]
     assert text.model is not None
+
+
+def test_an_event_that_is_nearly_another_is_registered_with_a_warning(desk):
+    [note] = register(desk, "span", "The BRIDGE opens!").notes
+    assert (note.code, "nearly that of “bridge”." in note.text) == ("duplicate_event", True)
+    assert desk.register("span", "The footbridge is painted.", reason="Another").notes == ()
+    assert desk.register("span", readings="Any colour", reason="Unclear").notes == ()
+    assert [event.key for event in desk.events()] == ["bridge", "span"]
+
+
+def test_another_threshold_is_no_duplicate(desk):
+    def notes(key, figure):
+        words = f"The yearly rise in consumer prices in our town is above {figure}%."
+        return register(desk, key, words, template="quantity_threshold").notes
+
+    assert [len(notes(*each)) for each in [("a", 4), ("b", 5), ("c", 4)]] == [0, 0, 1]
+
+
+def test_an_imported_event_is_compared_by_its_key_until_it_is_retracted(desk, ledger):
+    taken = desk.import_(OLD_SHEET, finished=True)
+    assert "“tram-strike”" in register(desk, "strike", "Tram strike.").notes[0].text
+    ledger.retract(taken.position, reason="A trial")
+    assert desk.register("strike", readings="Any line", reason="Unclear").notes == ()

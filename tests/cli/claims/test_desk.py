@@ -61,3 +61,9 @@ def test_quotes_stay_text_in_a_terminal_and_a_spreadsheet(command):
     shown = command("claims", "list").out + command("claims", "show", "6").out
     assert (shown.count("[red]"), "\x1b" in shown) == (2, False)
     assert ",'=1+1,2024-01-10,'=It" in command("claims", "list", "--format", "csv").out
+
+
+def test_a_duplicate_event_is_named(command):
+    assert command("claims", "event", *EVENT).err == ""
+    again = command("claims", "event", "span", *EVENT[1:])
+    assert (again.status, "nearly that of “bridge”" in again.err) == (0, True)

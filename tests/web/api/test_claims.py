@@ -124,3 +124,10 @@ def test_tables_texts_and_rules_are_uploaded(site, staff, tmp_path):
     release = staff.admin.request("POST", "/desk/releases", {"name": "first"}).content
     zipfile.ZipFile(io.BytesIO(release)).extractall(tmp_path)
     assert brierbook.verify(tmp_path / "release", key=site.ledger.key)
+
+
+def test_a_duplicate_event_is_named(staff):
+    terms = {"proposition": "It opens.", "area": "society", "template": "milestone"}
+    assert staff.first.post("/desk/events", {"key": "bridge", **terms})["notes"] == []
+    [note] = staff.first.post("/desk/events", {"key": "span", **terms})["notes"]
+    assert (note["code"], "“bridge”" in note["text"]) == ("duplicate_event", True)

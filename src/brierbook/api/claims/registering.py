@@ -8,17 +8,22 @@ from typing import Any
 from brierbook.api.claims.intake import checked_key
 from brierbook.api.claims.session import Desk, Name, checked_link
 from brierbook.api.session import When
-from brierbook.arena.claims import events, reading
+from brierbook.arena.claims import events, reading, registry
 from brierbook.arena.claims.checks import in_force, one_of, record, value_of
+from brierbook.arena.claims.shelves import Shelves
 from brierbook.arena.cuts import Cut
 from brierbook.arena.values import write_number
 from brierbook.arena.wording import checked_text
 from brierbook.claims.quantities import read_threshold
 from brierbook.errors import ConflictError, UsageError, about
+from brierbook.formats.texts.words import alike
 from brierbook.formats.typed.criteria import read_market
+from brierbook.model.desk import Registration
 from brierbook.model.dossiers import Registered
 from brierbook.model.instants import instant
-from brierbook.model.wording import listing
+from brierbook.model.intake import Note
+from brierbook.model.messages import extended
+from brierbook.model.wording import listing, quote
 from brierbook.proofs.entries import Draft
 from brierbook.rules.claims.rulebook import ClaimRulebook, by_name
 
@@ -44,12 +49,12 @@ class Registering(Desk):
         readings: str | None = None,
         threshold: str | None = None,
         reason: str | None = None,
-    ) -> Registered:
+    ) -> Registration:
         """Write an event from a template or, until its outcome is looked up, a new version of one.
 
         `criterion` and `source` are by default the template's. `readings` are the choices of
         meaning made now. `threshold` is the words that bound a quantity, if the proposition's own
-        are unclear.
+        are unclear. The result's `notes` warn if another event has nearly the same proposition.
         """
         given = dict(zip(_TEXTS, (proposition, criterion, source, readings), strict=True))
         with self._working("coder") as writer:
@@ -86,7 +91,9 @@ class Registering(Desk):
             texts[events.KEY] = None if old else checked_key("key", key)
             ids = value_of(event=old and old.position)
             [at] = record(writer, Draft("event", value, ids, texts))
-            return _without_outcome(self._registered(writer, old.position if old else at))
+            shelves = Shelves(self._gate(writer), Cut.of(writer), ())
+            event = _without_outcome(registry.event_at(shelves, old.position if old else at))
+            return extended(event, Registration, notes=_duplicates(event, shelves))
 
     def price(
         self, event: Name, price: float | str, *, on: When, deadline: When, link: str | None = None
@@ -123,6 +130,30 @@ class Registering(Desk):
 
 def _without_outcome(event: Registered) -> Registered:
     return replace(event, findings=(), rechecks=())
+
+
+def _duplicates(event: Registered, shelves: Shelves) -> tuple[Note, ...]:
+    """It only warns, since one word may be all that tells two events apart."""
+    others = [
+        quote(other.key)
+        for other in registry.registry(shelves).values()
+        if other.position != event.position
+        and other.position in shelves.counted
+        and _is_like(event, other)
+    ]
+    text = (
+        f"Its proposition is nearly that of {listing(others, most=2)}. If they mean the same, "
+        "code every claim on one of them, or a repeated claim will count twice."
+    )
+    return (Note("duplicate_event", text),) if others else ()
+
+
+def _is_like(a: Registered, b: Registered) -> bool:
+    # Each threshold of a series is an event of its own, however close the words.
+    if a.terms.bounds and b.terms.bounds and a.terms.bounds != b.terms.bounds:
+        return False
+    # An imported event may have nothing but its key.
+    return alike(a.terms.proposition or a.key, b.terms.proposition or b.key)
 
 
 def _bounds(words: str, rulebook: ClaimRulebook) -> dict[str, Any]:

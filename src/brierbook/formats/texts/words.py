@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+_ALIKE = 0.8
 _MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 _ORDERS = re.compile(
     r"\b(ignore|disregard|forget|override)\b[^.!?]{0,40}\b(instructions?|prompts?)\b"
@@ -14,6 +15,12 @@ _COMMON = re.compile(
     r"will|the|and|for|are|was|were|has|have|had|been|that|this|with|from|than|before|after|into"
     r"|over|not|yes|its|any|more|least|most|end"
 )
+
+
+def alike(a: str, b: str) -> bool:
+    """Tell whether two texts have four fifths of their words in common."""
+    ours, theirs = (set(re.findall(r"\w+", levelled(text))) for text in (a, b))
+    return len(ours & theirs) >= _ALIKE * len(ours | theirs)
 
 
 def instructs(page: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from brierbook.arena.claims.corrections import coding_in_words, finding_in_words, item_in_words
 from brierbook.claims.finder import missed
-from brierbook.model.desk import Assisted, Found, TakenIn, Task
+from brierbook.model.desk import Assisted, Found, Registration, TakenIn, Task
 from brierbook.model.dossiers import (
     Correction,
     Coverage,
@@ -80,11 +80,12 @@ def shown(statement: Statement, proposal: Sheet | None) -> list[Grid]:
     ]
 
 
-def registered(event: Registered) -> Sheet:
+def registered(event: Registration) -> Sheet:
     terms = event.terms
     text = f"Registered {event.key}, version {terms.version}: {terms.proposition}"
     facts = {"Criterion": terms.criterion, "Source": terms.source, "Readings": terms.readings}
-    return Sheet(event, text, [_facts(facts | {"Happens at": bounds_in_words(terms.bounds)})])
+    facts["Happens at"] = bounds_in_words(terms.bounds)
+    return Sheet(event, text, [_facts(facts)], notes=event.notes)
 
 
 def resolved(event: Registered) -> Sheet:

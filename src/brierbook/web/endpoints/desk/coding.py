@@ -7,6 +7,7 @@ from pydantic import Field
 
 from brierbook.api.claims.choices import Choice
 from brierbook.api.claims.coding import Worksheet
+from brierbook.model.desk import Registration
 from brierbook.model.dossiers import Registered, Statement
 from brierbook.model.messages import Listing, extended
 from brierbook.web.access import Access
@@ -105,7 +106,7 @@ def registry(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Register
 
 
 @api.write("/desk/events", "claims", Access.CODER)
-def register(act: Act, body: EventTerms) -> Registered:
+def register(act: Act, body: EventTerms) -> Registration:
     """Register an event or, until its outcome is looked up, write a new version of one."""
     return act.member.claims.register(**dict(body))
 

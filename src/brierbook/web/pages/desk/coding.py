@@ -15,7 +15,7 @@ from brierbook.reports.claims import desk_sheets
 from brierbook.web import listings
 from brierbook.web.access import Access
 from brierbook.web.forms import Form
-from brierbook.web.pages.desk.registry import terms_of
+from brierbook.web.pages.desk.registry import terms_of, with_notes
 from brierbook.web.replies import Page, Redirect, Reply
 from brierbook.web.routing import Routes
 from brierbook.web.visits import Visit
@@ -97,7 +97,8 @@ def register(visit: Visit, statement: int) -> Reply:
         coded = claims.decline(statement, "OUT_OF_AREA", note=form["proposition"])
         return _next(visit, f"The event gets no entry. {desk_sheets.coded_in_words(coded)}")
     event = claims.register(form.needed("key"), **terms_of(form))
-    return Redirect(f"/desk/statements/{statement}?event={event.position}", "It is registered.")
+    message = with_notes("It is registered.", event)
+    return Redirect(f"/desk/statements/{statement}?event={event.position}", message)
 
 
 @routes.post(f"{_STATEMENT}/reply", Access.CODER, back=worksheet)

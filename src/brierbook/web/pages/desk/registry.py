@@ -4,6 +4,7 @@ from typing import Any
 
 from brierbook.arena.claims.checks import in_force
 from brierbook.errors import NotFoundError
+from brierbook.model.desk import Registration
 from brierbook.reports.claims.readings import bounds_in_words
 from brierbook.web import listings
 from brierbook.web.access import Access
@@ -28,7 +29,7 @@ def registry(visit: Visit) -> Reply:
 @routes.post("/desk/events", Access.CODER, back=registry)
 def register(visit: Visit) -> Reply:
     event = visit.member.claims.register(visit.form.needed("key"), **terms_of(visit.form))
-    return Redirect(f"/desk/events/{event.position}", "It is registered.")
+    return Redirect(f"/desk/events/{event.position}", with_notes("It is registered.", event))
 
 
 @routes.get("/desk/events/{event:int}", Access.CODER)
@@ -48,7 +49,8 @@ def event_page(visit: Visit, event: int) -> Reply:
 def revise(visit: Visit, event: int) -> Reply:
     form = visit.form
     found = visit.member.claims.register(f"@{event}", reason=form["reason"], **terms_of(form))
-    return Redirect(f"/desk/events/{event}", f"This is version {found.terms.version}.")
+    message = with_notes(f"This is version {found.terms.version}.", found)
+    return Redirect(f"/desk/events/{event}", message)
 
 
 @routes.post("/desk/events/{event:int}/price", Access.CODER, back=event_page)
@@ -58,6 +60,10 @@ def price(visit: Visit, event: int) -> Reply:
     days = {name: form.needed(name) for name in ("on", "deadline")}
     visit.member.claims.price(event, form.number("price", 0), link=form["link"], **days)
     return Redirect(f"/desk/events/{event}", "The price is recorded.")
+
+
+def with_notes(message: str, event: Registration) -> str:
+    return " ".join([message, *(note.text for note in event.notes)])
 
 
 def terms_of(form: Form) -> dict[str, Any]:
