@@ -58,6 +58,8 @@ def scores(people: Sequence[ClaimCard], rulebook: ClaimRulebook, most: int = BOA
         Column("default interval", cells(cards, lambda c: numerals.span(c.default_interval))),
         Column("hit rate", cells(cards, lambda c: percent(c.hit_rate.value))),
         Column("", cells(cards, lambda c: span(c.hit_rate, percent)), "aside", spare=True),
+        Column("base rate", cells(cards, _base_rate), spare=True),
+        Column("uncheckable", cells(cards, _uncheckable), spare=True),
         Column(
             "prospective", cells(cards, lambda c: percent(c.composition.prospective)), spare=True
         ),
@@ -69,6 +71,9 @@ def scores(people: Sequence[ClaimCard], rulebook: ClaimRulebook, most: int = BOA
         "default interval": "It is too narrow on short records, so the interval that Brierbook "
         "gives any other forecaster stands beside it.",
         "hit rate": "Hit rate: how often they were on the right side of 50%.",
+        "base rate": "Base rate: its Brier score on those of their events that have one, "
+        "which are counted in brackets.",
+        "uncheckable": "Uncheckable: the share of their sincere statements that were not admitted.",
         "prospective": "Prospective: the events on which all was coded before the outcome.",
         "rank": "Rank: the places that the intervals leave open, within a coverage tier.",
     }
@@ -198,6 +203,16 @@ def claims(details: pl.DataFrame, most: int = 4 * BOARD_ROWS) -> Grid:
         Column("of the event", cells(rows, lambda row: score(row["cluster_brier"]))),
     ]
     return Grid(columns, "Claims", f"A * marks an undated claim.{first_of(len(details), most)}")
+
+
+def _base_rate(card: ClaimCard) -> str:
+    skill = card.base_rate
+    return ABSENT if skill.reference is None else f"{score(skill.reference)} ({skill.n:,})"
+
+
+def _uncheckable(card: ClaimCard) -> str:
+    share = card.composition.scoreable.value
+    return percent(None if share is None else 1 - share)
 
 
 def _places(rank: Places | None) -> str:
