@@ -67,3 +67,10 @@ def test_a_duplicate_event_is_named(command):
     assert command("claims", "event", *EVENT).err == ""
     again = command("claims", "event", "span", *EVENT[1:])
     assert (again.status, "nearly that of “bridge”" in again.err) == (0, True)
+
+
+def test_a_statement_is_shown_with_its_speakers_affiliations(command, claims):
+    at = claims("add", PAT, "It will open.", "--said-on", "2024-01-10").json["position"]
+    assert "Affiliations" not in command("claims", "show", at).out
+    claims("person", PAT, "--affiliation", "The ferry", "--affiliation", "[red]The port")
+    assert "The ferry; [red]The port" in command("claims", "show", at).out

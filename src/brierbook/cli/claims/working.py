@@ -68,7 +68,7 @@ def show(
         read_claim_rulebook(desk.rulebook()),
     )
     proposal = reading_sheet(work.proposal, rulebook) if work.proposal else None
-    grids = desk_sheets.shown(work.statement, proposal)
+    grids = desk_sheets.shown(work.statement, work.speaker, proposal)
     printing.result(Sheet(work, work.statement.quote or "There is no quote.", grids), output)
 
 

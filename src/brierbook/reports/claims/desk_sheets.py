@@ -60,9 +60,10 @@ def coded_in_words(statement: Statement) -> str:
     return f"Statement {at} is {'admitted: ' * bool(statement.items)}{standing(statement)}."
 
 
-def shown(statement: Statement, proposal: Sheet | None) -> list[Grid]:
+def shown(statement: Statement, speaker: Speaker, proposal: Sheet | None) -> list[Grid]:
     facts = {
         "Said": f"on {statement.said_on}, by {statement.person}",
+        "Affiliations": "; ".join(speaker.affiliations),
         "Link": statement.link,
         "Context": statement.context,
         "Status": standing(statement),
