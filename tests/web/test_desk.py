@@ -109,6 +109,15 @@ def test_each_form_for_an_event_names_its_duplicate(site, staff):
     assert warning in coder.submit(at, "/event", key="crossing", **EVENT).text
 
 
+def test_search_strings_come_in_by_form_and_are_listed_under_what_was_read(site, staff):
+    staff.first.submit("/desk/people", name=PAT, searches="Pat predicts\n<b>Pat</b> AND bridge")
+    at = site.ledger.claims.people()[0].position
+    staff.first.submit(f"/desk/people?person={at}", "/people", coverage="C")
+    heading = site.admin.get(f"/claims/people/{at}").page.find("h2", string="What was read")
+    listed = [each.text for each in heading.find_next_sibling("ul").select("li")]
+    assert listed == ["Pat predicts", "<b>Pat</b> AND bridge"]
+
+
 def test_people_tables_texts_and_prices_come_in_by_form(site, staff):
     coder, page, claims = staff.first, "/desk/upload", site.ledger.claims
     coder.submit("/desk/people", name=PAT, coverage="B", affiliations="The ferry\nThe port")

@@ -25,6 +25,8 @@ class Speaker:
     name: str
     coverage: str | None
     affiliations: tuple[str, ...]
+    searches: tuple[str, ...]
+    """The fixed strings with which other outlets were searched for their words."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

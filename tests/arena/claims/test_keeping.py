@@ -129,7 +129,9 @@ def test_a_whole_history_is_exported_restored_and_rebuilt(ledger, new_ledger, cl
 
 
 def test_erasing_takes_the_words_and_leaves_the_score(desk, ledger, clock, tmp_path):
-    speaker = desk.person("Planted name", affiliations=["Planted tie"]).position
+    speaker = desk.person(
+        "Planted name", affiliations=["Planted tie"], searches=["Planted term"]
+    ).position
     desk.person("Planted name", affiliations=["Planted seat"])
     event = register(desk, "planted", readings="Planted reading").position
     desk.register("planted", "Planted again.", reason="Unclear")

@@ -74,3 +74,14 @@ def test_a_statement_is_shown_with_its_speakers_affiliations(command, claims):
     assert "Affiliations" not in command("claims", "show", at).out
     claims("person", PAT, "--affiliation", "The ferry", "--affiliation", "[red]The port")
     assert "The ferry; [red]The port" in command("claims", "show", at).out
+
+
+def test_search_strings_are_kept_until_replaced_and_each_change_is_logged(command, claims):
+    terms = ['"Pat Invented" predicts', "Pat bridge"]
+    assert claims("person", PAT, "--search", terms[0], "--search", terms[1]).status == 0
+    assert claims("person", PAT, "--coverage", "C").json["searches"] == terms
+    assert "Pat bridge" in command("claims", "list", "people").out
+    assert claims("person", PAT, "--search", "Pat\nferry").json["searches"] == ["Pat ferry"]
+    assert claims("person", PAT, "--search", "").json["searches"] == []
+    last = claims("list", "corrections").json["items"][-1]
+    assert last["before"] == f"{last['after']}, searches: Pat ferry"

@@ -131,3 +131,8 @@ def test_a_duplicate_event_is_named(staff):
     assert staff.first.post("/desk/events", {"key": "bridge", **terms})["notes"] == []
     [note] = staff.first.post("/desk/events", {"key": "span", **terms})["notes"]
     assert (note["code"], "“bridge”" in note["text"]) == ("duplicate_event", True)
+
+
+def test_a_person_has_search_strings(staff):
+    body = {"name": PAT, "searches": ["Pat predicts"]}
+    assert staff.first.request("PUT", "/desk/people", body).json()["searches"] == ["Pat predicts"]

@@ -40,19 +40,27 @@ class Intake(Desk):
         *,
         coverage: str | None = None,
         affiliations: Sequence[str] | None = None,
+        searches: Sequence[str] | None = None,
         reason: str | None = None,
     ) -> Speaker:
-        """Add a public figure, or change what is given of one who is there."""
+        """Add a public figure, or change what is given of one who is there.
+
+        `searches` are the fixed strings with which you look for their words in other outlets.
+        """
         with self._working("coder") as writer:
             at = speakers.look_up(writer, name := checked_key("name", name))
             old = self._speaker(writer, at) if at else None
             ties = old.affiliations if old else ()
             if affiliations is not None:
                 ties = tuple(checked_name("affiliations", a) for a in affiliations if a.strip())
+            terms = old.searches if old else ()
+            if searches is not None:
+                terms = tuple(checked_name("searches", s, 1_000) for s in searches if s.strip())
             coverage = coverage or (old.coverage if old else None)
-            if old and (coverage, ties) == (old.coverage, old.affiliations):
+            if old and (coverage, ties, terms) == (old.coverage, old.affiliations, old.searches):
                 return old
             texts = {speakers.NAME: None if old else name, "affiliations": "\n".join(ties) or None}
+            texts["searches"] = "\n".join(terms) or None
             texts["reason"] = checked_text("reason", reason)
             ids = value_of(speaker=at)
             [new] = record(writer, Draft("speaker", value_of(coverage=coverage), ids, texts))

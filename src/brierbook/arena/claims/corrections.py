@@ -86,7 +86,9 @@ def _of_rules(shelves: Shelves) -> Iterator[_Change]:
 def _of_speakers(shelves: Shelves) -> Iterator[_Change]:
     def described(entry: Entry) -> str:
         ties = entry.texts.get("affiliations", "none").replace("\n", "; ")
-        return f"coverage {entry.value.get('coverage', 'unstated')}, affiliations: {ties}"
+        text = f"coverage {entry.value.get('coverage', 'unstated')}, affiliations: {ties}"
+        searches = "; ".join(entry.texts.get("searches", "").splitlines())
+        return f"{text}, searches: {searches}" if searches else text
 
     for at in (first.position for first in shelves.firsts("speaker")):
         for old, new in pairwise(shelves.about(at, "speaker")):

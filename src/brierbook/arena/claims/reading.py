@@ -65,6 +65,7 @@ def speakers(shelves: Shelves) -> Iterator[Speaker]:
             name=shelves.name(first.position),
             coverage=last.value.get("coverage"),
             affiliations=tuple(last.texts.get("affiliations", "").splitlines()),
+            searches=tuple(last.texts.get("searches", "").splitlines()),
         )
 
 

@@ -34,14 +34,20 @@ def person(
     affiliation: Annotated[
         list[str] | None, Option(metavar="TEXT", help="A job, stake or seat. Give them all.")
     ] = None,
+    search: Annotated[
+        list[str] | None,
+        Option(metavar="TERM", help="A fixed string that you search for. Give them all."),
+    ] = None,
     reason: options.Reason = None,
     output: options.Format = "table",
 ) -> None:
-    """Add a public figure, or change their coverage tier or affiliations."""
+    """Add a public figure, or change their coverage tier, affiliations or search strings."""
     from brierbook.reports.sheets import Sheet
 
     desk = flags.desk(context, create=True)
-    found = desk.person(name, coverage=coverage, affiliations=affiliation, reason=reason)
+    found = desk.person(
+        name, coverage=coverage, affiliations=affiliation, searches=search, reason=reason
+    )
     printing.result(Sheet(found, f"Recorded {found.name}, as entry {found.position}."), output)
 
 

@@ -180,6 +180,7 @@ def people(found: list[Speaker]) -> Sheet:
         Name=lambda each: each.name,
         Coverage=lambda each: each.coverage,
         Affiliations=lambda each: "; ".join(each.affiliations),
+        Searches=lambda each: "; ".join(each.searches),
     )
 
 

@@ -23,6 +23,8 @@ class PublicFigure(Body):
     coverage: Line | None = None
     """A tier of the rulebook, which says how fully their words were read."""
     affiliations: list[Line] | None = None
+    searches: list[Line] | None = None
+    """The fixed strings with which other outlets are searched for their words."""
     reason: Prose | None = None
 
 

@@ -101,6 +101,7 @@ def person(visit: Visit) -> Reply:
         form.needed("name"),
         coverage=form["coverage"] or None,
         affiliations=form.lines("affiliations"),
+        searches=form.lines("searches"),
         reason=form["reason"],
     )
     return Redirect("/desk/people", f"Recorded {found.name}.")
