@@ -1,7 +1,12 @@
 """The workflow in the command line. The manual's examples take a lone journalist through it."""
 
-import pytest
+import re
+from pathlib import Path
 
+import pytest
+from typer.main import get_command
+
+from brierbook.cli import app
 from tests.claims_ledgers import COLUMN, PAT
 from tests.language_models import completion, scripted
 
@@ -85,3 +90,11 @@ def test_search_strings_are_kept_until_replaced_and_each_change_is_logged(comman
     assert claims("person", PAT, "--search", "").json["searches"] == []
     last = claims("list", "corrections").json["items"][-1]
     assert last["before"] == f"{last['after']}, searches: Pat ferry"
+
+
+def test_the_manual_names_the_commands_that_enter_a_teammates_work():
+    manual = (Path(__file__).parents[3] / "docs/claims.md").read_text()
+    sentence = manual.partition("`--as NAME`")[2].partition(".")[0]
+    commands = get_command(app).commands["claims"].commands
+    taking = {name for name, own in commands.items() if any("--as" in p.opts for p in own.params)}
+    assert set(re.findall(r"`(\w+)`", sentence)) == taking
