@@ -118,6 +118,29 @@ def test_search_strings_come_in_by_form_and_are_listed_under_what_was_read(site,
     assert listed == ["Pat predicts", "<b>Pat</b> AND bridge"]
 
 
+@pytest.mark.parametrize(("denies", "asserts"), [("yes", False), ("no", True)])
+def test_the_form_stops_at_another_threshold_until_it_has_the_side(site, staff, denies, asserts):
+    coder, claims = staff.first, staff.first.acts.claims
+    register(claims, "prices", "Inflation is below 2%.", template="quantity_threshold")
+    at = add(claims, "Inflation will rise above 5% by June.", coders=1)
+    page = f"/desk/statements/{at}"
+    stopped = coder.submit(page, "/admit", event="prices")
+    assert "“rise above 5%”, which is not the event's threshold" in stopped.errors["event"]
+    coder.submit(page, "/admit", event="prices", denies=denies)
+    assert claims.worksheet(at).statement.items[0].asserts == asserts
+
+
+def test_the_form_keeps_the_side_of_the_words_or_of_the_coding_that_it_corrects(site, staff):
+    coder, claims = staff.first, staff.first.acts.claims
+    register(claims, "prices", "Inflation is below 2%.", template="quantity_threshold")
+    at = add(claims, "I don't think inflation will fall below 2% by June.", coders=1)
+    page = f"/desk/statements/{at}"
+    assert "admitted: not prices" in coder.submit(page, "/admit", event="prices").text
+    for fields in ({"denies": "no"}, {"affiliated": "yes"}):
+        correct = coder.get(page).page.select_one("a[href*=corrects]")["href"]
+        assert "admitted: prices" in coder.submit(correct, "/admit", note="Irony", **fields).text
+
+
 def test_people_tables_texts_and_prices_come_in_by_form(site, staff):
     coder, page, claims = staff.first, "/desk/upload", site.ledger.claims
     coder.submit("/desk/people", name=PAT, coverage="B", affiliations="The ferry\nThe port")

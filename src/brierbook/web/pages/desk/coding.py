@@ -24,6 +24,8 @@ routes = Routes()
 _STATEMENT = "/desk/statements/{statement:int}"
 _MOST_ITEMS = 8
 _WORDS = ("probability_words", "deadline_words")
+_DENIES = {"yes": True, "no": False}
+"""With neither, the side is left to the words, which is when `admit` checks the threshold."""
 
 
 @routes.get("/desk", Access.CODER)
@@ -57,6 +59,7 @@ def worksheet(visit: Visit, statement: int) -> Reply:
     rows = [_as_proposed(part, place) for place, part in enumerate(proposed)]
     rows = list(map(_as_coded, standing[corrects].items)) or rows if corrects else rows
     wanted = min(visit.form.position("items") or visit.number("items") or len(rows), _MOST_ITEMS)
+    rows = [*rows, *[rows[0] | {"part": None}] * wanted][:wanted] if rows else []
     context = {
         "work": work,
         "said": said,
@@ -64,7 +67,7 @@ def worksheet(visit: Visit, statement: int) -> Reply:
         "standing": desk_sheets.standing(said),
         "concern": desk_sheets.concern(said),
         "codings": [(coding, coding_in_words(coding)) for coding in standing.values()],
-        "rows": [*rows, *[rows[0] | {"part": None}] * wanted][:wanted] if rows else [],
+        "rows": [row | {"side": _side(row, work.proposal)} for row in rows],
         "events": claims.events(),
         "rulebook": in_force(visit.view, visit.cut),
     }
@@ -137,6 +140,14 @@ def _as_coded(item: Coded) -> dict[str, Any]:
     return own | {"denies": not item.asserts, "affiliated": "affiliated" in item.tags}
 
 
+def _side(row: dict[str, Any], proposal: Reading | None) -> str:
+    """Choose no side for the coder, unless the words might give another than the row has."""
+    readings = (proposal, *proposal.parts) if proposal else ()
+    if row.get("part") is not None or all(each.asserts != row["denies"] for each in readings):
+        return ""
+    return "yes" if row["denies"] else "no"
+
+
 def _choices(form: Form) -> Iterator[Choice]:
     for number in range(1, min(form.position("items") or 1, _MOST_ITEMS) + 1):
         end = f"_{number}" if number > 1 else ""
@@ -146,7 +157,7 @@ def _choices(form: Form) -> Iterator[Choice]:
             form.needed(f"event{end}"),
             part=form.position(f"part{end}"),
             probability=form.number(f"chance{end}", 0) / 100 if form[f"chance{end}"] else None,
-            denies=f"denies{end}" in form,
+            denies=_DENIES.get(form[f"denies{end}"]),
             affiliated=f"affiliated{end}" in form,
             **typed,
         )
