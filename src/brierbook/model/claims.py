@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias, get_type_hints
 
 import polars as pl
 
-EventState: TypeAlias = Literal["occurred", "not_occurred", "unresolvable"]
+from brierbook.model.dossiers import EventState
+
 State: TypeAlias = Literal["true", "false", "pending", "known_true", "void", "unresolved"]
 
 

@@ -8,8 +8,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
-from brierbook.model.claims import EventState
-
+EventState: TypeAlias = Literal["occurred", "not_occurred", "unresolvable"]
+"""It is here so that reading a ledger need not load polars, as a book of claims does."""
 Ground: TypeAlias = Literal["state", "date", "criterion", "evidence", "leakage"]
 Verdict: TypeAlias = Literal["upheld", "overturned"]
 CodedBy: TypeAlias = Literal["import", "one_coder", "two_coders"]

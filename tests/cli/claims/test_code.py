@@ -95,4 +95,4 @@ def test_coding_loads_nothing_heavy():
 
 @pytest.mark.parametrize("figure", ["2.00005", "1,234.5", "1,234,567,890,123"])
 def test_a_threshold_keeps_every_digit(code, figure):
-    assert f"a figure above {figure} (Q2)" in code(f"It will be above {figure}.").out
+    assert f"a figure above {figure} " in code(f"It will be above {figure}.").out

@@ -14,8 +14,7 @@ from brierbook.arena.founding import settings_of
 from brierbook.errors import ConflictError, ForbiddenError, UsageError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import insist
-from brierbook.model.claims import EventState
-from brierbook.model.dossiers import Ground, Verdict
+from brierbook.model.dossiers import EventState, Ground, Verdict
 from brierbook.proofs.entries import Entry
 
 

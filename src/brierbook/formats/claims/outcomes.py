@@ -7,7 +7,8 @@ from typing import Any
 from brierbook.formats.cells.answers import ANNULLED
 from brierbook.formats.claims.cells import Cells, by_row
 from brierbook.formats.claims.statements import Row
-from brierbook.model.claims import EventState, Outcome
+from brierbook.model.claims import Outcome
+from brierbook.model.dossiers import EventState
 from brierbook.model.months import add_months
 from brierbook.model.wording import quote
 from brierbook.rules.claims.rulebook import ClaimRulebook
