@@ -12,7 +12,7 @@ def test_scores_stand_beside_the_base_rates_and_the_share_that_could_not_be_chec
         for name, rate in [("Pat", 0.2), ("Quinn", None)]
         for n in range(12)
     ]
-    reasons = ["VAGUE"] * 4 + ["CONTROL"]
+    reasons = ["VAGUE"] * 3 + ["CONTROL", "NOT_FORECAST"]
     rows += [{"person": "Pat", "date": "2023-01-10", "reason": reason} for reason in reasons]
     grid = grids.scores(brierbook.score_claims(rows).people, built_in())
     shown = {row["name"]: (row["base rate"], row["uncheckable"]) for row in grid.records()}

@@ -73,7 +73,8 @@ def scores(people: Sequence[ClaimCard], rulebook: ClaimRulebook, most: int = BOA
         "hit rate": "Hit rate: how often they were on the right side of 50%.",
         "base rate": "Base rate: its Brier score on those of their events that have one, "
         "which are counted in brackets.",
-        "uncheckable": "Uncheckable: the share of their sincere statements that were not admitted.",
+        "uncheckable": "Uncheckable: the share of their sincere statements that were not admitted, "
+        "such as vague ones and commitments.",
         "prospective": "Prospective: the events on which all was coded before the outcome.",
         "rank": "Rank: the places that the intervals leave open, within a coverage tier.",
     }
