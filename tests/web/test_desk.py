@@ -99,6 +99,48 @@ def test_an_event_outside_the_areas_sends_its_statement_back(site, staff):
     assert ("OUT_OF_AREA" in done.text, site.ledger.claims.events()) == (True, [])
 
 
+def test_each_form_for_an_event_names_its_duplicate(site, staff):
+    coder, warning = staff.first, "nearly that of “<b>bridge</b>”"
+    assert "nearly" not in coder.submit("/desk/events", key="<b>bridge</b>", **EVENT).text
+    again = coder.submit("/desk/events", key="span", **EVENT)
+    assert warning in again.text
+    assert warning in coder.submit(again.path, "/revise", readings="A lane", reason="Vague").text
+    at = f"/desk/statements/{add(coder.acts.claims)}"
+    assert warning in coder.submit(at, "/event", key="crossing", **EVENT).text
+
+
+def test_search_strings_come_in_by_form_and_are_listed_under_what_was_read(site, staff):
+    staff.first.submit("/desk/people", name=PAT, searches="Pat predicts\n<b>Pat</b> AND bridge")
+    at = site.ledger.claims.people()[0].position
+    staff.first.submit(f"/desk/people?person={at}", "/people", coverage="C")
+    heading = site.admin.get(f"/claims/people/{at}").page.find("h2", string="What was read")
+    listed = [each.text for each in heading.find_next_sibling("ul").select("li")]
+    assert listed == ["Pat predicts", "<b>Pat</b> AND bridge"]
+
+
+@pytest.mark.parametrize(("denies", "asserts"), [("yes", False), ("no", True)])
+def test_the_form_stops_at_another_threshold_until_it_has_the_side(site, staff, denies, asserts):
+    coder, claims = staff.first, staff.first.acts.claims
+    register(claims, "prices", "Inflation is below 2%.", template="quantity_threshold")
+    at = add(claims, "Inflation will rise above 5% by June.", coders=1)
+    page = f"/desk/statements/{at}"
+    stopped = coder.submit(page, "/admit", event="prices")
+    assert "“rise above 5%”, which is not the event's threshold" in stopped.errors["event"]
+    coder.submit(page, "/admit", event="prices", denies=denies)
+    assert claims.worksheet(at).statement.items[0].asserts == asserts
+
+
+def test_the_form_keeps_the_side_of_the_words_or_of_the_coding_that_it_corrects(site, staff):
+    coder, claims = staff.first, staff.first.acts.claims
+    register(claims, "prices", "Inflation is below 2%.", template="quantity_threshold")
+    at = add(claims, "I don't think inflation will fall below 2% by June.", coders=1)
+    page = f"/desk/statements/{at}"
+    assert "admitted: not prices" in coder.submit(page, "/admit", event="prices").text
+    for fields in ({"denies": "no"}, {"affiliated": "yes"}):
+        correct = coder.get(page).page.select_one("a[href*=corrects]")["href"]
+        assert "admitted: prices" in coder.submit(correct, "/admit", note="Irony", **fields).text
+
+
 def test_people_tables_texts_and_prices_come_in_by_form(site, staff):
     coder, page, claims = staff.first, "/desk/upload", site.ledger.claims
     coder.submit("/desk/people", name=PAT, coverage="B", affiliations="The ferry\nThe port")

@@ -8,7 +8,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
-FindingState: TypeAlias = Literal["occurred", "not_occurred", "unresolvable"]
+EventState: TypeAlias = Literal["occurred", "not_occurred", "unresolvable"]
+"""It is here so that reading a ledger need not load polars, as a book of claims does."""
 Ground: TypeAlias = Literal["state", "date", "criterion", "evidence", "leakage"]
 Verdict: TypeAlias = Literal["upheld", "overturned"]
 CodedBy: TypeAlias = Literal["import", "one_coder", "two_coders"]
@@ -24,6 +25,8 @@ class Speaker:
     name: str
     coverage: str | None
     affiliations: tuple[str, ...]
+    searches: tuple[str, ...]
+    """The fixed strings with which other outlets were searched for their words."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,7 +94,7 @@ class Finding:
     """What a resolver found of an event."""
 
     position: int
-    state: FindingState
+    state: EventState
     happened_on: date | None
     happened_by: date | None
     """Only from a finished sheet that gave no day."""

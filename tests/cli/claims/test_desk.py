@@ -1,7 +1,12 @@
 """The workflow in the command line. The manual's examples take a lone journalist through it."""
 
-import pytest
+import re
+from pathlib import Path
 
+import pytest
+from typer.main import get_command
+
+from brierbook.cli import app
 from tests.claims_ledgers import COLUMN, PAT
 from tests.language_models import completion, scripted
 
@@ -61,3 +66,35 @@ def test_quotes_stay_text_in_a_terminal_and_a_spreadsheet(command):
     shown = command("claims", "list").out + command("claims", "show", "6").out
     assert (shown.count("[red]"), "\x1b" in shown) == (2, False)
     assert ",'=1+1,2024-01-10,'=It" in command("claims", "list", "--format", "csv").out
+
+
+def test_a_duplicate_event_is_named(command):
+    assert command("claims", "event", *EVENT).err == ""
+    again = command("claims", "event", "span", *EVENT[1:])
+    assert (again.status, "nearly that of “bridge”" in again.err) == (0, True)
+
+
+def test_a_statement_is_shown_with_its_speakers_affiliations(command, claims):
+    at = claims("add", PAT, "It will open.", "--said-on", "2024-01-10").json["position"]
+    assert "Affiliations" not in command("claims", "show", at).out
+    claims("person", PAT, "--affiliation", "The ferry", "--affiliation", "[red]The port")
+    assert "The ferry; [red]The port" in command("claims", "show", at).out
+
+
+def test_search_strings_are_kept_until_replaced_and_each_change_is_logged(command, claims):
+    terms = ['"Pat Invented" predicts', "Pat bridge"]
+    assert claims("person", PAT, "--search", terms[0], "--search", terms[1]).status == 0
+    assert claims("person", PAT, "--coverage", "C").json["searches"] == terms
+    assert "Pat bridge" in command("claims", "list", "people").out
+    assert claims("person", PAT, "--search", "Pat\nferry").json["searches"] == ["Pat ferry"]
+    assert claims("person", PAT, "--search", "").json["searches"] == []
+    last = claims("list", "corrections").json["items"][-1]
+    assert last["before"] == f"{last['after']}, searches: Pat ferry"
+
+
+def test_the_manual_names_the_commands_that_enter_a_teammates_work():
+    manual = (Path(__file__).parents[3] / "docs/claims.md").read_text()
+    sentence = manual.partition("`--as NAME`")[2].partition(".")[0]
+    commands = get_command(app).commands["claims"].commands
+    taking = {name for name, own in commands.items() if any("--as" in p.opts for p in own.params)}
+    assert set(re.findall(r"`(\w+)`", sentence)) == taking

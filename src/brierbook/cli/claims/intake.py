@@ -34,14 +34,20 @@ def person(
     affiliation: Annotated[
         list[str] | None, Option(metavar="TEXT", help="A job, stake or seat. Give them all.")
     ] = None,
+    search: Annotated[
+        list[str] | None,
+        Option(metavar="TERM", help="A fixed string that you search for. Give them all."),
+    ] = None,
     reason: options.Reason = None,
     output: options.Format = "table",
 ) -> None:
-    """Add a public figure, or change their coverage tier or affiliations."""
+    """Add a public figure, or change their coverage tier, affiliations or search strings."""
     from brierbook.reports.sheets import Sheet
 
     desk = flags.desk(context, create=True)
-    found = desk.person(name, coverage=coverage, affiliations=affiliation, reason=reason)
+    found = desk.person(
+        name, coverage=coverage, affiliations=affiliation, searches=search, reason=reason
+    )
     printing.result(Sheet(found, f"Recorded {found.name}, as entry {found.position}."), output)
 
 
@@ -62,7 +68,7 @@ def add(
     output: options.Format = "table",
 ) -> None:
     """Take in one statement."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     more: dict[str, Any] = {"link": link, "saved": saved, "context": around, "coders": coders}
     desk = flags.desk(context, create=True)
@@ -88,7 +94,7 @@ def import_(
     output: options.Format = "table",
 ) -> None:
     """Take in a table of statements. One with a column of events skips the coders."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     keywords: dict[str, Any] = reading.keywords()
     keywords |= {"finished": finished, "new_events": new_events}
@@ -115,7 +121,7 @@ def find(
     output: options.Format = "table",
 ) -> None:
     """Take in the likely claims in somebody's writing, and a sample of the other sentences."""
-    from brierbook.reports import desk_sheets
+    from brierbook.reports.claims import desk_sheets
 
     keywords: dict[str, Any] = {"said_on": said_on, "sample": sample, "coders": coders}
     with model.opened() as language, printing.progress() as stage:

@@ -6,7 +6,7 @@ from typing import Any
 
 from brierbook.arena.claims.corrections import coding_in_words, finding_in_words, item_in_words
 from brierbook.claims.finder import missed
-from brierbook.model.desk import Assisted, Found, TakenIn, Task
+from brierbook.model.desk import Assisted, Found, Registration, TakenIn, Task
 from brierbook.model.dossiers import (
     Correction,
     Coverage,
@@ -16,6 +16,7 @@ from brierbook.model.dossiers import (
     Statement,
 )
 from brierbook.model.wording import count, listing, quote, shorten
+from brierbook.reports.claims.readings import bounds_in_words
 from brierbook.reports.grids import Column, Grid, filled, first_of
 from brierbook.reports.sheets import Sheet
 
@@ -42,15 +43,6 @@ def concern(statement: Statement) -> str:
     return "; ".join(found)
 
 
-def bounds_in_words(event: Registered) -> str:
-    if not (bounds := event.terms.bounds):
-        return ""
-    signs = ("above", "below") if bounds.strict else ("at least", "at most")
-    ends = zip(signs, (bounds.low, bounds.high), strict=True)
-    within = " and ".join(f"{sign} {end:,.12g}" for sign, end in ends if end is not None)
-    return f"{'a change' if bounds.change else 'a figure'} {within} ({bounds.rule})"
-
-
 def added(statement: Statement) -> Sheet:
     at = statement.position
     text = f"Took in statement {at}, by {statement.person}. It {standing(statement)}."
@@ -68,9 +60,10 @@ def coded_in_words(statement: Statement) -> str:
     return f"Statement {at} is {'admitted: ' * bool(statement.items)}{standing(statement)}."
 
 
-def shown(statement: Statement, proposal: Sheet | None) -> list[Grid]:
+def shown(statement: Statement, speaker: Speaker, proposal: Sheet | None) -> list[Grid]:
     facts = {
         "Said": f"on {statement.said_on}, by {statement.person}",
+        "Affiliations": "; ".join(speaker.affiliations),
         "Link": statement.link,
         "Context": statement.context,
         "Status": standing(statement),
@@ -88,11 +81,12 @@ def shown(statement: Statement, proposal: Sheet | None) -> list[Grid]:
     ]
 
 
-def registered(event: Registered) -> Sheet:
+def registered(event: Registration) -> Sheet:
     terms = event.terms
     text = f"Registered {event.key}, version {terms.version}: {terms.proposition}"
     facts = {"Criterion": terms.criterion, "Source": terms.source, "Readings": terms.readings}
-    return Sheet(event, text, [_facts(facts | {"Happens at": bounds_in_words(event)})])
+    facts["Happens at"] = bounds_in_words(terms.bounds)
+    return Sheet(event, text, [_facts(facts)], notes=event.notes)
 
 
 def resolved(event: Registered) -> Sheet:
@@ -186,6 +180,7 @@ def people(found: list[Speaker]) -> Sheet:
         Name=lambda each: each.name,
         Coverage=lambda each: each.coverage,
         Affiliations=lambda each: "; ".join(each.affiliations),
+        Searches=lambda each: "; ".join(each.searches),
     )
 
 
