@@ -18,7 +18,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from fastapi import Response
-from processes import verdict
+from processes import TIMES, verdict
 
 from brierbook import Ledger
 from brierbook.api.member import Member
@@ -27,7 +27,7 @@ from brierbook.model.agents import Makeup
 from brierbook.web import server
 from brierbook.web.settings import Settings
 
-CLIENTS, QUESTIONS, SECONDS, ROUNDS = 32, 200, 3, 5
+CLIENTS, QUESTIONS, SECONDS, ROUNDS = TIMES * 32, 200, 3, 5
 
 
 def serve(ledger: str, largest_group: int) -> None:

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
-from processes import verdict
+from processes import TIMES, verdict
 from scipy import stats
 
 import brierbook
@@ -27,6 +27,7 @@ from brierbook.rules.loading import default_rulebook
 from brierbook.scoring.claims import headline
 from brierbook.scoring.claims.scorer import ClaimScorer
 
+SIZES = TIMES * 10**5, TIMES * 10**4
 AS_OF, FIRST_DAY, RULES = date(2026, 9, 14), np.datetime64("2018-01-01"), built_in()
 
 
@@ -85,7 +86,7 @@ def by_scipy(records: list[np.ndarray]) -> np.ndarray:
     return np.array([stats.bootstrap([r], np.mean, **options).confidence_interval for r in records])
 
 
-def race(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
+def race(*jobs: Callable[[], object], rounds: int = 5 if TIMES == 1 else 1) -> list[float]:
     """Run the jobs in turn, and give the median of each one's processor time."""
 
     def seconds(job: Callable[[], object]) -> float:
@@ -109,14 +110,14 @@ def against_scipy(clusters: pl.DataFrame) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        files = [write_synthetic(items, Path(folder)) for items in (10**5, 10**4)]
+        files = [write_synthetic(items, Path(folder)) for items in SIZES]
         books = [read_claims(*paths, RULES, ReadOptions())[0] for paths in files]
         for name, jobs in {
             "every figure": [partial(every_figure, book) for book in books],
             "from CSV to the JSON's data": [partial(from_files, *paths) for paths in files],
         }.items():
             large, small = race(*jobs)
-            print(f"{name}: {large:.2f} s for 10^5 items of 1,000 people, {small:.2f} s for 10^4")
+            print(f"{name}: {large:.2f} s for {SIZES[0]:,} items, {small:.2f} s for a tenth")
             verdict("times as long", large / small, most=13)
 
     clusters = ClaimScorer(books[0], RULES, AS_OF).clusters

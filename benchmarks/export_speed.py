@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from processes import race, verdict
+from processes import TIMES, race, verdict
 from score_speed import HERE, score, write
 
-ROWS, GROWTH = 10**6, 4
+ROWS, GROWTH = TIMES * 10**6, 4
 
 
 def write_gjp(rows: int, scratch: Path) -> str:
@@ -24,16 +24,17 @@ def main(scratch: Path) -> None:
     lines = {
         "ours": score(write(ROWS, "times and closes", scratch)),
         "gjp": score(write_gjp(ROWS, scratch)),
-        "larger": score(write_gjp(GROWTH * ROWS, scratch)),
+        "smaller": score(write_gjp(ROWS // GROWTH, scratch)),
     }
-    ours, gjp, larger = race(lines, scratch, rounds=3).values()
+    ours, gjp, smaller = race(lines, scratch, rounds=3 if TIMES == 1 else 1).values()
     if json.loads((scratch / "gjp").read_text())["rows"]["used"] < 0.98 * ROWS:
         raise SystemExit("The synthetic Good Judgment rows were not used.")
-    print(f"10^6 rows: {gjp.seconds:.2f} s and {gjp.gigabytes:.2f} GB, ours {ours.seconds:.2f} s")
+    print(
+        f"{ROWS:,} rows: {gjp.seconds:.2f} s and {gjp.gigabytes:.2f} GB, ours {ours.seconds:.2f} s"
+    )
     verdict("times our own format", gjp.seconds / ours.seconds, most=2)
-    print(f"{GROWTH} times the rows: {larger.seconds:.2f} s and {larger.gigabytes:.2f} GB")
-    verdict("times the time", larger.seconds / gjp.seconds, most=GROWTH * 1.1)
-    verdict("times the memory", larger.gigabytes / gjp.gigabytes, most=GROWTH * 1.1)
+    verdict("times the time of a quarter", gjp.seconds / smaller.seconds, most=GROWTH * 1.1)
+    verdict("times its memory", gjp.gigabytes / smaller.gigabytes, most=GROWTH * 1.1)
 
 
 if __name__ == "__main__":

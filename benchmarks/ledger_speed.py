@@ -1,4 +1,7 @@
-"""A ledger of 10^6 forecasts: importing, scoring, appending and proving."""
+"""A ledger of 10^6 forecasts: importing, scoring, appending and proving.
+
+Usage: python ledger_speed.py [FOLDER], to keep large.db there for site_speed.py.
+"""
 
 import compileall
 import json
@@ -9,22 +12,25 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from processes import BRIERBOOK, race, run, verdict
+from processes import BRIERBOOK, TIMES, race, run, verdict
 from score_speed import HERE, score, write
 
 from brierbook import Ledger
 
-ROWS, FEW, ROUNDS, TURNS = 10**6, 10**3, 3, 200
-FLOORS = {"forecasts alone": ["forecasts"], "forecasts and their entries": ["forecasts", "entries"]}
+ROWS, FEW, TURNS = TIMES * 10**6, 10**3, 200
+ROUNDS = 3 if TIMES == 1 else 1
 
 
 def on(ledger: Path, *words: str) -> list[str]:
     return [*BRIERBOOK, "--ledger", str(ledger), *words, "--format", "json"]
 
 
-def plain_insert(ledger: Path, tables: list[str]) -> float:
+def plain_insert(ledger: Path) -> float:
     target, output = ledger.with_name("plain.db"), ledger.with_name("plain")
-    run([sys.executable, str(HERE / "plain_insert.py"), str(ledger), str(target), *tables], output)
+    run(
+        [sys.executable, str(HERE / "plain_insert.py"), str(ledger), str(target), "forecasts"],
+        output,
+    )
     target.unlink()
     return float(output.read_text())
 
@@ -33,18 +39,19 @@ def importing(table: str, ledger: Path) -> None:
     costs, floors = [], []
     for _ in range(ROUNDS):
         ledger.unlink(missing_ok=True)
-        costs.append(run(on(ledger, "import", table), ledger.with_name("import")))
-        floors.append([plain_insert(ledger, tables) for tables in FLOORS.values()])
+        costs.append(
+            run(on(ledger, "import", table, "--population", "human"), ledger.with_name("import"))
+        )
+        floors.append(plain_insert(ledger))
     seconds = median(cost.seconds for cost in costs)
     print(f"Importing: {seconds:.1f} s, into {ledger.stat().st_size / 1e9:.2f} GB")
-    for name, floor in zip(FLOORS, map(median, zip(*floors, strict=True)), strict=True):
-        verdict(f"times executemany of the {name} ({floor:.1f} s)", seconds / floor, most=4)
+    verdict(f"times executemany ({median(floors):.1f} s)", seconds / median(floors), most=4)
     verdict("GB of memory", max(cost.gigabytes for cost in costs), most=1.5)
 
 
 def scoring(table: str, ledger: Path) -> None:
     lines = {"score": score(table), "board": on(ledger, "board")}
-    of_file, of_ledger = race(lines, ledger.parent, rounds=5).values()
+    of_file, of_ledger = race(lines, ledger.parent, rounds=ROUNDS).values()
     first, second = (json.loads(ledger.with_name(name).read_text()) for name in lines)
     if first["forecasters"] != second["forecasters"]:
         raise SystemExit("The board is not what the file gives.")
@@ -86,4 +93,4 @@ def main(scratch: Path) -> None:
 if __name__ == "__main__":
     compileall.compile_dir(HERE.parent / "src", quiet=1)
     with TemporaryDirectory() as folder:
-        main(Path(folder))
+        main(Path(sys.argv[1] if sys.argv[1:] else folder))

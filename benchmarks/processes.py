@@ -9,6 +9,8 @@ from pathlib import Path
 from statistics import median
 
 BRIERBOOK = [sys.executable, "-m", "brierbook"]
+TIMES = int(os.environ.get("TIMES", "1"))
+"""How many times its usual size a benchmark is run at."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,11 @@
-"""Pages of a site with 10^6 forecasts, against the same pages with 10^4, on loopback."""
+"""Pages of a site with 10^6 forecasts, against the same pages with 10^4, on loopback.
+
+Usage: python site_speed.py [LEDGER], to use one that ledger_speed.py kept.
+"""
 
 import re
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,20 +14,21 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import requests
-from processes import BRIERBOOK, verdict
+from processes import BRIERBOOK, TIMES, verdict
 from score_speed import write
 
 from brierbook import Ledger
 from brierbook.arena.access.preferences import Preferences, save
 from brierbook.arena.founding import recording
 
-SIZES, TURNS = (10**4, 10**6), 40
+SIZES, TURNS = (10**4, TIMES * 10**6), 40
 
 
 @contextmanager
-def served(rows: int, scratch: Path) -> Iterator[tuple[Ledger, str]]:
-    with Ledger(path := scratch / f"{rows}.db") as ledger:
-        ledger.import_(write(rows, "times and closes", scratch), population="human")
+def served(rows: int, scratch: Path, kept: str = "") -> Iterator[tuple[Ledger, str]]:
+    with Ledger(path := kept or scratch / f"{rows}.db") as ledger:
+        if not kept:
+            ledger.import_(write(rows, "times and closes", scratch), population="human")
         with recording(ledger._store) as writer:
             save(writer, Preferences(public=True))
         line = [*BRIERBOOK, "--ledger", str(path), "serve", "--port", "0"]
@@ -50,7 +55,7 @@ def compare(
 
 
 def main(scratch: Path) -> None:
-    with served(SIZES[0], scratch) as small, served(SIZES[1], scratch) as large:
+    with served(SIZES[0], scratch) as small, served(SIZES[1], scratch, *sys.argv[1:]) as large:
         sites, session = [small, large], requests.Session()
         session.trust_env = False
         # The forecasters are entered first, and then the questions.
@@ -68,10 +73,10 @@ def main(scratch: Path) -> None:
             compare(name, session, [[url + path for path in paths] for _, url in sites], 3)
 
         for ledger, _ in sites:
-            ledger.forecast(ledger.ask("Is it quick?", closes="2999-01-01", slug="quick"), 0.5)
+            ledger.forecast(ledger.ask("Is it quick?", closes="2999-01-01", slug="swift"), 0.5)
         compare("The board after a forecast", session, [[f"{url}/boards"] for _, url in sites], 3)
         for ledger, _ in sites:
-            ledger.resolve("quick", "yes")
+            ledger.resolve("swift", "yes")
         compare(
             "The board after an outcome", session, [[f"{url}/boards"] for _, url in sites], None
         )

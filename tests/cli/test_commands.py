@@ -96,7 +96,7 @@ def test_compare_in_every_format(command, example):
     [
         (["score", "missing.csv"], "Cannot read missing.csv: No such file"),
         (["score", "{}", "--column", "oops"], "ROLE=NAME"),
-        (["score", "{}", "--as-of", "soon"], "--as-of “soon” is not a time"),
+        (["score", "{}", "--as-of", "soon"], "--as-of “soon” is not a date or time"),
         (["score", "{}", "--timezone", "Mars/Base"], "not a time zone"),
         (["score", "{}", "--rule", "best"], "--rule"),
         (["score", "{}", "--board", "best"], "board must be baseline, peer"),

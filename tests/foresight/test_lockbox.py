@@ -97,12 +97,13 @@ def test_what_is_known_already_is_not_sealed(own):
 
 
 def test_one_record_is_one_hit_and_a_strange_table_is_refused(own, clock):
-    box = own.seal(BEFORE, **TERMS)
+    before = records([(drug, "A cold") for drug, _ in PAIRS], "2030-01-01")
+    box = own.seal(before, **TERMS)
     clock.wait(days=100)
     with pytest.raises(BrierbookError, match="none of the subjects"):
-        own.read_out(box.position, records([("A", "B")] * 9, "2031-04-01"))
+        own.read_out(box.position, records([("A", "B")] * 20, "2031-04-01"))
     trial = [row | {"record": "T1"} for row in records(arm(box, "predictions")[:6], "2031-04-01")]
-    read = own.read_out(box.position, BEFORE + trial).readout
+    read = own.read_out(box.position, before + trial).readout
     assert (read.prediction_hits, read.repeats, read.prediction_misses) == (1, 5, box.size - 6)
 
 

@@ -291,3 +291,9 @@ def test_a_resolved_flag_is_not_taken_for_the_outcome(file):
 def test_an_option_that_is_out_leaves_the_question_open(file):
     path = file("question,option,p,outcome\nq,a,0.5,no\nq,b,0.3,\nq,c,0.2,")
     assert brierbook.score(path, strict=True).question_counts.open == 1
+
+
+def test_a_bare_fraction_among_percentages_is_pointed_out(file):
+    sheet = file("How sure,outcome\n70%,yes\n0.4,no\n60,yes\n")
+    notes = brierbook.score(sheet, scale="percent", as_of="tomorrow").notes
+    assert any("1 number below 1 less than 1%" in note.text for note in notes)

@@ -1,11 +1,12 @@
 """The keywords that files and ledgers share, and the checks on them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Required, TypedDict, get_args
 
 from brierbook.formats.options import DateOrder, Decimal, ReadOptions, RightMeans, Scale
+from brierbook.model.instants import deadline, instant
 from brierbook.model.lookup import check_choice
 from brierbook.model.records import QuestionType
 from brierbook.rules.rulebook import Method, Missing, Rule
@@ -149,3 +150,12 @@ def chosen(what: str, names: str | Sequence[str] | None, choices: Sequence[str])
     for name in picked:
         check_choice(what, name, choices)
     return picked
+
+
+def instant_until(as_of: str | date | None, zone: tzinfo) -> int:
+    if as_of is None:
+        return instant(datetime.now(UTC))
+    from brierbook.formats.typed.moments import read_moment
+
+    now = datetime.now(UTC)
+    return deadline(read_moment(as_of, now=now, zone=zone, prefer="past", what="--as-of"), zone)

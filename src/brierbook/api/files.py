@@ -7,6 +7,7 @@ from typing import Any, Literal, Unpack, get_args
 
 from brierbook.api import arguments
 from brierbook.api.arguments import Options
+from brierbook.errors import UsageError
 from brierbook.formats.cells.times import read_deadline
 from brierbook.formats.options import Decimal, ReadOptions
 from brierbook.formats.reader import read_book
@@ -14,7 +15,7 @@ from brierbook.formats.single import read_row
 from brierbook.formats.tables.loading import Data
 from brierbook.model.feedback import Weights
 from brierbook.model.figures import BoardName
-from brierbook.model.instants import read_zone
+from brierbook.model.instants import SECOND, read_zone
 from brierbook.model.lookup import check_choice
 from brierbook.reports.job import Job
 from brierbook.reports.results import Comparison, Scores
@@ -120,12 +121,18 @@ def cdf(
     return list(read_row(row, how, doing="make a CDF").forecasts.distribution[0].tolist())
 
 
+def _until(as_of: str, zone: tzinfo, options: Options) -> float:
+    """It is read as the table's own dates are or else, as for a ledger, as words."""
+    try:
+        return read_deadline(as_of, zone, options.get("date_order"), "--as-of")
+    except UsageError:
+        return arguments.instant_until(as_of, zone) / SECOND
+
+
 def _job(data: Data, options: Options, **more: Any) -> Job:
     arguments.check_keywords(options, Options)
     rulebook, zone = load_rulebook(options.get("rules")), read_zone(options.get("timezone"))
-    as_of, until = options.get("as_of"), None
-    if as_of is not None:
-        until = read_deadline(str(as_of), zone, options.get("date_order"), "--as-of")
+    until = None if (as_of := options.get("as_of")) is None else _until(str(as_of), zone, options)
     now = datetime.now(UTC).timestamp()
     request = arguments.request_of(options, zone, now=now, as_of=until, **more)
     floor = rulebook.numeric.density_floor

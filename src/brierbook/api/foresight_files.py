@@ -1,7 +1,7 @@
 """Score predictions of pairs that are in a file, or in a frame or a list in memory."""
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import UTC, date, datetime, tzinfo
+from datetime import date, tzinfo
 from typing import Unpack, cast
 
 import polars as pl
@@ -15,7 +15,7 @@ from brierbook.formats.foresight import Rows, read_predictions
 from brierbook.formats.options import DateOrder, ReadOptions
 from brierbook.formats.tables.loading import Data
 from brierbook.model.foresight import ForesightCard
-from brierbook.model.instants import deadline, instant, read_zone
+from brierbook.model.instants import read_zone
 from brierbook.rules.loading import default_rulebook
 
 
@@ -48,7 +48,7 @@ def score_foresight(
     1
     """
     zone = read_zone(options.get("timezone"))
-    until, how = _until(as_of, zone), read_options(options, zone)
+    until, how = arguments.instant_until(as_of, zone), read_options(options, zone)
     said = read_predictions(predictions, how, dated=True)
     pairs = matching.pairs_in(keyed(said.frame), until)
     registry = registry_of(records, pairs["subject_key"], how, options)
@@ -78,12 +78,3 @@ def near_matches(judged: pl.DataFrame, records: Rows, until: int) -> pl.DataFram
 
     known = records.frame.filter(matching.existing(until))
     return similar.near(judged.filter(standing="open"), known, Embedder())
-
-
-def _until(as_of: str | date | None, zone: tzinfo) -> int:
-    if as_of is None:
-        return instant(datetime.now(UTC))
-    from brierbook.formats.typed.moments import read_moment
-
-    now = datetime.now(UTC)
-    return deadline(read_moment(as_of, now=now, zone=zone, prefer="past", what="--as-of"), zone)

@@ -161,7 +161,7 @@ class Recording(Session):
             raise UsageError("Name a question, an entry such as @12, or else a --forecaster.")
         with self._recording(dry_run=dry_run) as writer:
             position = (
-                forecasters.find(writer, forecaster)
+                forecasters.find(writer, forecaster or "")
                 if target is None
                 else self._position(writer, target)
             )

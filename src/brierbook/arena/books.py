@@ -204,7 +204,7 @@ def _asked(
         for state in states(gate.view, cut, among)
         if state.position not in gate.private
         and state.position <= (scope.asked_by or cut.position)
-        and (scope.since is None or (state.known_at or state.closes_at or 0) >= scope.since)
+        and (scope.since is None or (state.decided_at or 0) >= scope.since)
     ]
     worded = wordings(gate.view, cut, [state.position for state in asked])
     if scope.domain is not None:

@@ -51,6 +51,11 @@ class State(NamedTuple):
         return self.annulled or self.outcome is not None
 
     @property
+    def decided_at(self) -> int | None:
+        """An imported outcome may have no date, and then counts from the close."""
+        return self.closes_at if self.known_at is None else self.known_at
+
+    @property
     def stated_outcome(self) -> dict[str, Any] | None:
         """The outcome as an entry writes it."""
         if self.annulled:
@@ -59,8 +64,7 @@ class State(NamedTuple):
 
     def as_of(self, now: int) -> "State":
         """Hold back an imported outcome that was not yet known."""
-        decided_at = self.closes_at if self.known_at is None else self.known_at
-        if decided_at is None or decided_at <= now:
+        if self.decided_at is None or self.decided_at <= now:
             return self
         return self._replace(outcome=None, annulled=False, known_at=None)
 

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from brierbook.errors import UsageError
 from brierbook.formats import options
+from brierbook.formats.options import read_roles
 from brierbook.model.figures import BoardName
 from brierbook.rules import rulebook
 
@@ -114,7 +115,7 @@ class Tabular:
     ] = None
 
     def keywords(self) -> dict[str, Any]:
-        columns, sheets = _roles(self.column), self.sheet or ()
+        columns, sheets = read_roles(self.column or ()), self.sheet or ()
         return {"columns": columns, "date_order": self.date_order, "sheets": sheets}
 
 
@@ -251,17 +252,3 @@ def position(text: str, listed_by: str) -> int:
     if not (digits := text.removeprefix("@")).isdecimal():
         raise UsageError(f"Give the number of an entry. `brierbook {listed_by}` lists them.")
     return int(digits[:18])
-
-
-def _roles(pairs: list[str] | None) -> dict[str, str]:
-    """Read repeated `--column ROLE=NAME` flags."""
-    found: dict[str, str] = {}
-    for pair in pairs or []:
-        role, equals, name = pair.partition("=")
-        if not equals:
-            raise UsageError(
-                f"--column {pair} needs the form ROLE=NAME, such as probability=prob1."
-            )
-        if found.setdefault(role.strip().lower(), name) != name:
-            raise UsageError(f"--column names two columns for {role}. Join them as {role}=A+B.")
-    return found

@@ -14,12 +14,11 @@ from brierbook.errors import UnreadableError
 from brierbook.formats.cells.text import as_text, distinct, is_coded
 from brierbook.formats.cells.times import TimeColumn, settle_order
 from brierbook.formats.options import ReadOptions
-from brierbook.formats.reader import refuse_rows
+from brierbook.formats.refusals import refuse_any
 from brierbook.formats.tables.loading import Data
-from brierbook.formats.tables.table import Table
 from brierbook.formats.vocabularies import Vocabulary, read_table, require
 from brierbook.model.columns import Labels
-from brierbook.model.intake import Note, Skipped
+from brierbook.model.intake import Note
 from brierbook.model.time_columns import instants
 from brierbook.model.wording import quote
 
@@ -84,7 +83,7 @@ def read_predictions(data: Data, options: ReadOptions, *, dated: bool) -> Rows:
             f"{quote(roles['recorded_at'])} is not used. A ledger vouches only for its own clock."
         )
         notes.append(Note("dates", text))
-    _refuse(table, faults)
+    refuse_any(table.name, faults)
     return Rows(table.name, frame, notes)
 
 
@@ -92,7 +91,7 @@ def read_records(data: Data, options: ReadOptions) -> Rows:
     table, roles = read_table(data, _RECORDS, _PREDICTIONS, options)
     for role in ("record_subject", "record_object", "registered_at"):
         require(table, roles, role)
-    _refuse(table, dict(table.broken))
+    refuse_any(table.name, dict(table.broken))
     columns = {role.removeprefix("record_"): table.frame[name] for role, name in roles.items()}
     frame = pl.DataFrame({"record": None, **columns, "line": table.lines})
     rows = _dated(table.name, frame, options)
@@ -125,12 +124,5 @@ def _dated(name: str, frame: pl.DataFrame, options: ReadOptions) -> Rows:
 
 def refuse_unread(name: str, matching: pl.DataFrame) -> None:
     """Refuse the records that would decide something, if their dates cannot be read."""
-    if rows := matching.filter("unread").select("line", "registered_at").sort("line").rows():
-        why = (Skipped(name, line, "unusable", f"{quote(cell)} is no date") for line, cell in rows)
-        raise refuse_rows(tuple(why))
-
-
-def _refuse(table: Table, faults: dict[int, str]) -> None:
-    if faults:
-        rows = (Skipped(table.name, line, "unusable", why) for line, why in sorted(faults.items()))
-        raise refuse_rows(tuple(rows))
+    rows = matching.filter("unread").select("line", "registered_at").rows()
+    refuse_any(name, {line: f"{quote(cell)} is no date" for line, cell in rows})

@@ -1,9 +1,11 @@
 """What a user can say about how to read their input."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Literal, TypeAlias
+
+from brierbook.errors import UsageError
 
 Scale: TypeAlias = Literal["fraction", "percent"]
 Decimal: TypeAlias = Literal["point", "comma"]
@@ -30,3 +32,17 @@ class ReadOptions:
     """Further columns to carry into the book, where the input has them."""
     to_keep: bool = False
     """It is read for a ledger: every column is carried, and outcomes may come later."""
+
+
+def read_roles(pairs: Iterable[str]) -> dict[str, str]:
+    """Read which column plays which role, from lines such as `probability=prob1`."""
+    found: dict[str, str] = {}
+    for pair in pairs:
+        role, equals, name = pair.partition("=")
+        if not equals:
+            raise UsageError(
+                f"--column {pair} needs the form ROLE=NAME, such as probability=prob1."
+            )
+        if found.setdefault(role.strip().lower(), name.strip()) != name.strip():
+            raise UsageError(f"--column names two columns for {role}. Join them as {role}=A+B.")
+    return found

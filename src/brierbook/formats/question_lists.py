@@ -1,6 +1,5 @@
 """Read a table of questions that are still to be asked."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ import polars as pl
 
 from brierbook.errors import TooLargeError, UnreadableError, UsageError
 from brierbook.formats.cells.answers import read_answers
+from brierbook.formats.cells.lists import read_names
 from brierbook.formats.cells.text import as_text
 from brierbook.formats.roles import KINDS
 from brierbook.formats.tables.loading import Loader
@@ -18,7 +18,7 @@ from brierbook.model.wording import listing, quote
 _MOST = 1_000
 _HEADERS = {
     "title": "title question questiontitle questiontext",
-    "closes": "closes closesat close closedate due deadline",
+    "closes": "closes closesat close closedate due duedate deadline",
     "criteria": "criteria resolutioncriteria",
     "source": "source resolutionsource",
     "domain": "domain category topic",
@@ -83,7 +83,7 @@ def _read(name: str, cell: str) -> Any:
         if name == "type":
             return KINDS[spelt(cell)].name.lower()
         if name == "options":
-            return json.loads(cell) if cell.startswith("[") else cell.split("|")
+            return read_names(cell)
         # A workbook holds a day as its midnight, but as a deadline all of that day is meant.
         if name in ("closes", "hidden_until"):
             return cell.split(" 00:00:00")[0]

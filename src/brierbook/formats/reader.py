@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from brierbook.errors import AmbiguousError, UnreadableError, UnusableRowsError, UsageError
+from brierbook.errors import AmbiguousError, UnreadableError, UsageError
 from brierbook.formats.extras import Extras, read_extras
 from brierbook.formats.forecasts import read_forecasts
 from brierbook.formats.gathered import Gathered
@@ -14,6 +14,7 @@ from brierbook.formats.gathering import gather
 from brierbook.formats.options import ReadOptions
 from brierbook.formats.places import Places
 from brierbook.formats.questions import read_questions
+from brierbook.formats.refusals import refusal, refuse_rows
 from brierbook.formats.roles import FORECAST_ROLES, assign_roles, find_columns
 from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.loading import Data
@@ -22,10 +23,9 @@ from brierbook.formats.yes_no import as_yes_no
 from brierbook.model.book import Book
 from brierbook.model.columns import Bools, Ints, take
 from brierbook.model.intake import Note, RowCounts, Skipped, Understood
-from brierbook.model.wording import count, listing, quote
+from brierbook.model.wording import listing, quote
 from brierbook.scoring.selection import why_late
 
-_SHOWN_ROWS = 10
 _OR_A_FORM = (
     " If it has a column for each question, add an answer key that lists those headers under "
     "“question”, each with its “outcome”."
@@ -99,9 +99,7 @@ def read_book(
     notes = tuple(dict.fromkeys([*found.notes, *rows.notes]))
     if len(forecasts) == 0:
         advice = "If a column was taken for the wrong role, --column ROLE= switches that role off."
-        raise _refusal(
-            " ".join(["No row can be used.", *(n.text for n in notes), advice]), unusable
-        )
+        raise refusal(" ".join(["No row can be used.", *(n.text for n in notes), advice]), unusable)
     if strict and unusable:
         raise refuse_rows(unusable)
     tables, book = found.tables, Book(built, forecasts)
@@ -121,24 +119,20 @@ def read_book(
     )
 
 
-def refuse_rows(unusable: tuple[Skipped, ...]) -> UnusableRowsError:
-    return _refusal(f"{count(len(unusable), 'row')} cannot be used.", unusable)
-
-
 def _check_filled(found: Gathered) -> None:
     for table in found.tables:
         if table.frame.height == 0:
             broken = [Skipped(table.name, line, "unusable", why) for line, why in table.broken]
             if broken:
-                raise _refusal("No row can be used.", tuple(broken))
+                raise refusal("No row can be used.", tuple(broken))
             raise UnreadableError(f"{table.name} has no rows.")
     # An export's reader hands back no table where it found nothing to put in one.
     if all(table.lists_questions and table.roles for table in found.tables):
         headline = f"There are no forecasts in {listing(found.sources, most=3)}."
-        raise _refusal(headline, tuple(found.left_out))
+        raise refusal(headline, tuple(found.left_out))
     if not any(t.roles is None or t.lists_questions or "outcome" in t.roles for t in found.tables):
         headline = f"There are no usable questions in {listing(found.sources, most=3)}."
-        raise _refusal(headline, tuple(found.left_out))
+        raise refusal(headline, tuple(found.left_out))
 
 
 def _understood(part: Part, rows: Rows) -> Understood:
@@ -212,10 +206,3 @@ def _missing(role: str, table: Table, more: str = "") -> AmbiguousError:
         f"There is no {role} column. {_has([table])} "
         f"Say which it is with --column {role}=NAME.{more}"
     )
-
-
-def _refusal(headline: str, skipped: tuple[Skipped, ...]) -> UnusableRowsError:
-    lines = [f"{row.file}, line {row.line}: {row.reason}" for row in skipped[:_SHOWN_ROWS]]
-    if len(skipped) > _SHOWN_ROWS:
-        lines.append(f"and {len(skipped) - _SHOWN_ROWS:,} more")
-    return UnusableRowsError("\n  ".join([headline, *lines]), [row.reason for row in skipped])

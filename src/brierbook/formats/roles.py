@@ -20,7 +20,7 @@ from brierbook.model.wording import listing, quote
 # A role's own name is its best match. After it come these synonyms, with "|" between a better
 # group and a worse. A name that serves two roles is told apart by the cells under it.
 _SYNONYMS = {
-    "probability": "prob p confidence credence likelihood chance probability_yes p_yes "
+    "probability": "prob p confidence how_sure credence likelihood chance probability_yes p_yes "
     "wahrscheinlichkeit probabilite probabilidad probabilita probabilidade kans | "
     "forecast prediction predicted estimate interval percent y_prob y_pred",
     "probabilities": "",

@@ -87,6 +87,11 @@ class Questions:
         return self.kind >= Kind.NUMERIC
 
     @property
+    def decided_at(self) -> Floats:
+        """When the outcome became known or, without that, the close."""
+        return np.where(np.isnan(self.known_at), self.closes_at, self.known_at)
+
+    @property
     def life_ends_at(self) -> Floats:
         """The scheduled close or, without one, when the outcome became known."""
         return np.where(np.isnan(self.closes_at), self.known_at, self.closes_at)

@@ -8,6 +8,7 @@ from brierbook.model.wording import quote
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
+FIRST_YEAR, LAST_YEAR = 1000, 9998
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
 

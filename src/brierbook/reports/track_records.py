@@ -74,7 +74,7 @@ def _rows(found: Extract, job: Job, versions: Sequence[Version]) -> Iterator[Sco
     for slug, brier, baseline, wis in details.rows():
         question, row = last[slug]
         state = found.states[question]
-        wording, at = found.wordings[state.position], state.known_at or state.closes_at
+        wording, at = found.wordings[state.position], state.decided_at
         yield Scored(
             question=state.position,
             slug=slug,

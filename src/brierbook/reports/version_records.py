@@ -30,7 +30,7 @@ def before_cutoff(found: Extract, versions: Sequence[Version]) -> Ints:
     """
     forecasts = found.book.forecasts
     cutoffs = [deadline(v.cutoff, UTC) if v.cutoff else np.nan for v in versions]
-    decided = [s.known_at or s.closes_at or np.nan if s.decided else np.inf for s in found.states]
+    decided = [s.decided_at or np.nan if s.decided else np.inf for s in found.states]
     cutoff = np.array([*cutoffs, np.nan])[forecasts.attributes[VERSION].codes]
     lead = cutoff - np.array(decided)[forecasts.question]
     return np.where(np.isnan(lead), -1, lead >= 0).astype(np.int32)

@@ -80,8 +80,7 @@ def select(
     existing = ~(forecasts.made_at > cutoff)
     late = made_late(book) & existing if rewind else made_late(book)
 
-    decided_at = np.where(np.isnan(questions.known_at), questions.closes_at, questions.known_at)
-    decided = ~(decided_at > cutoff)
+    decided = ~(questions.decided_at > cutoff)
     resolved = decided & ~np.isnan(questions.outcome)
     annulled = decided & questions.annulled
     due = ~(questions.closes_at > now)

@@ -17,7 +17,7 @@ from brierbook.arena.viewers import gate_of
 from brierbook.formats.claims import headers, reader
 from brierbook.formats.claims.statements import Row
 from brierbook.formats.options import ReadOptions
-from brierbook.formats.reader import refuse_rows
+from brierbook.formats.refusals import refuse_rows
 from brierbook.formats.tables.loading import Data
 from brierbook.gate.gate import PRIVATE_TEXT
 from brierbook.ledger.handles import handle

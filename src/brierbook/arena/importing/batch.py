@@ -16,7 +16,8 @@ from brierbook.arena.importing.questions import IncomingQuestions
 from brierbook.arena.states import states
 from brierbook.arena.tournaments import Tournament
 from brierbook.formats.extras import Extras
-from brierbook.formats.reader import Reading, refuse_rows
+from brierbook.formats.reader import Reading
+from brierbook.formats.refusals import refuse_rows
 from brierbook.gate.gate import PRIVATE_TEXT
 from brierbook.ledger.handles import handle
 from brierbook.ledger.view import View

@@ -152,7 +152,7 @@ class IncomingForecasts:
         decided = [state.position for state in self._questions.known.values() if state.decided]
         claimed = recorded.filter("claimed").select("question", other=~undated).unique()
         faults = {
-            "the ledger has another forecast for the same moment, and a record is never changed": (
+            "the ledger has another forecast for the same moment: retract its import first": (
                 fresh.join(lost, _MOMENT, how="semi")
             ),
             "it has no time, and would replace a forecast on a question that has its outcome": (

@@ -5,7 +5,9 @@ import re
 import unicodedata
 from datetime import date
 
+from brierbook.formats.typed.clocks import ZONES
 from brierbook.model.book import DAY
+from brierbook.model.instants import FIRST_YEAR, LAST_YEAR
 
 _MONTH_NAMES = (
     "january januar janvier enero gennaio janeiro januari",
@@ -25,11 +27,7 @@ _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _FILLER = re.compile(r"(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b|[年月日]")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d?))?(?::(\d\d?(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?")
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+\-−])(\d\d?):?(\d\d)?(?: ?\(.*\)| utc)?")
-# CST, IST and BST are left out: each names several zones.
-_ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
-_ZONES |= {"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 _EPOCH = date(1970, 1, 1).toordinal()
-FIRST_YEAR, LAST_YEAR = 1000, 9998
 
 
 def read_day(text: str) -> tuple[float, float]:
@@ -107,8 +105,8 @@ def read_offset(text: str) -> float:
     >>> read_offset("+05:30"), read_offset("gmt-8")
     (19800.0, -28800.0)
     """
-    if text in _ZONES:
-        return _ZONES[text] * 3600.0
+    if text in ZONES:
+        return ZONES[text] * 3600.0
     if not (match := _OFFSET.fullmatch(text)) or int(match[2]) > 14 or int(match[3] or 0) > 59:
         return math.nan
     return (1 if match[1] == "+" else -1) * (int(match[2]) * 3600.0 + int(match[3] or 0) * 60)

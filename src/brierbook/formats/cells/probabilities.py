@@ -58,6 +58,9 @@ def read_probabilities(
     notes: list[Note] = []
     if scale is None:
         scale, notes = _infer_scale(column.name, numbers, counted & ~signed, bool(signed.any()))
+    elif scale == "percent" and signed.any():
+        small = int(np.count_nonzero(counted & ~signed & (numbers > 0) & (numbers < 1)))
+        notes = [Note("scale", f"Percentages make {_tiny(small)}")] if small else []
     if scale == "percent":
         numbers /= 100
     elif signed.any():
@@ -77,6 +80,11 @@ def read_probabilities(
     return Probabilities(numbers, why, notes, scale)
 
 
+def _tiny(number: int) -> str:
+    made = f"{count(number, 'number')} below 1 less than 1%"
+    return f"{made}; if 0.7 was meant as 70%, correct the file."
+
+
 def _infer_scale(
     name: str, numbers: Floats, bare: Bools, any_signed: bool
 ) -> tuple[Scale, list[Note]]:
@@ -87,10 +95,7 @@ def _infer_scale(
     if above >= max(1, _MAJORITY * below) or (titled and above >= below):
         text = f"Read {quote(name)} as percentages."
         if below:
-            text += (
-                f" That makes {count(below, 'number')} below 1 less than 1%; "
-                "if 0.7 was meant as 70%, correct the file."
-            )
+            text += f" That makes {_tiny(below)}"
         elif not titled and not (bare & (numbers > 10)).any():
             text += " None is above 10%; marks out of ten and odds must be converted first."
         return "percent", [Note("scale", text)]

@@ -9,11 +9,12 @@ import numpy as np
 import polars as pl
 
 from brierbook.errors import AmbiguousError, UsageError
-from brierbook.formats.cells.dates import FIRST_YEAR, LAST_YEAR, read_clock, read_day, read_offset
+from brierbook.formats.cells.dates import read_clock, read_day, read_offset
 from brierbook.formats.cells.text import NOT_GIVEN, as_text, distinct, fold, is_coded
 from brierbook.formats.options import DateOrder
 from brierbook.model.book import DAY
 from brierbook.model.columns import Bools, Floats, Labels, constant
+from brierbook.model.instants import FIRST_YEAR, LAST_YEAR
 from brierbook.model.intake import Note
 from brierbook.model.parallel import in_parallel, stretches
 from brierbook.model.wording import quote

@@ -12,11 +12,10 @@ from brierbook.formats.cells.probabilities import read_probabilities
 from brierbook.formats.cells.text import NOT_GIVEN, as_text, distinct, fold, merged, tidy
 from brierbook.formats.cells.times import TimeColumn, settle_order
 from brierbook.formats.options import ReadOptions
-from brierbook.formats.reader import refuse_rows
+from brierbook.formats.refusals import refuse_any
 from brierbook.formats.tables.table import Table
 from brierbook.formats.vocabularies import require
 from brierbook.model.book import DAY
-from brierbook.model.intake import Skipped
 from brierbook.model.wording import listing, quote
 
 _T = TypeVar("_T")
@@ -49,8 +48,7 @@ class Cells:
 
     def refuse_faults(self) -> None:
         """A score that left out some claims would not be the person's, so none is skipped."""
-        if faults := sorted(self._faults.items()):
-            raise refuse_rows(tuple(Skipped(self.name, n, "unusable", why) for n, why in faults))
+        refuse_any(self.name, self._faults)
 
     def verbatim(self, role: str) -> list[str | None]:
         return self._text(role).str.strip_chars().replace("", None).to_list()

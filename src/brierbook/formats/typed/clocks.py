@@ -4,13 +4,13 @@ import re
 from datetime import timedelta, timezone, tzinfo
 
 # CST, IST and BST are left out: each names several zones.
-_ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
-_ZONES |= {"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
+ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
+ZONES |= {"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 _CLOCK = re.compile(
     r"(?:^|(?<=\d)t| )(?:at )?(?P<hour>\d\d?)(?=:| ?[ap]\.?m)"
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?)?(?: ?(?P<half>[ap])\.?m\.?)?"
     r"(?: ?(?:utc|gmt)? ?(?P<sign>[-+−])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?"
-    rf"| ?(?P<zone>{'|'.join(_ZONES)}))?(?: on | |$)"
+    rf"| ?(?P<zone>{'|'.join(ZONES)}))?(?: on | |$)"
 )
 _PACKED = re.compile(r"(?<=\dt)(\d\d)(\d\d)?(\d\d)?(?=$|[-+z]|(?(3)[.,]|$))")
 
@@ -37,7 +37,7 @@ def split_clock(text: str, zone: tzinfo) -> tuple[str, timedelta | None, tzinfo]
     if minute > 59 or second >= 61 or clock > timedelta(1) or int(match["hours"] or 0) > 14:
         raise ValueError("no clock shows that")
     if match["zone"]:
-        zone = timezone(timedelta(hours=_ZONES[match["zone"]]))
+        zone = timezone(timedelta(hours=ZONES[match["zone"]]))
     elif match["sign"]:
         # “5pm-6” and “9:00-11:00” are more likely stretches of time than offsets.
         if not re.search(r"utc|gmt|^\d{4}", text):

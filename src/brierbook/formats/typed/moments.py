@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from brierbook.errors import AmbiguousError, UsageError
 from brierbook.formats.typed.clocks import split_clock
 from brierbook.formats.typed.days import COUNT, Prefer, Span, read_count, read_span
+from brierbook.model.instants import FIRST_YEAR, LAST_YEAR
 from brierbook.model.wording import quote
 
-_FIRST_YEAR, _LAST_YEAR = 1000, 9998
 _LONGEST = 100
 _ELAPSED = re.compile(rf"(in )?({COUNT}) (hour|hr|minute|min)s?(?(1)| (ago|from now))")
 _END_OF = re.compile(r"^(?:the )?end of (?:the )?(?=(?:day|week|month|quarter|year)\b)")
@@ -41,9 +41,9 @@ def read_moment(
         ) from None
     if found is None:
         raise UsageError(f"{what} {quote(when)} is not a date or time. {_ADVICE}")
-    if not _FIRST_YEAR <= found.year <= _LAST_YEAR:
+    if not FIRST_YEAR <= found.year <= LAST_YEAR:
         raise UsageError(
-            f"{what} {quote(when)} is outside the years {_FIRST_YEAR} to {_LAST_YEAR}. {_ADVICE}"
+            f"{what} {quote(when)} is outside the years {FIRST_YEAR} to {LAST_YEAR}. {_ADVICE}"
         )
     return found
 

@@ -12,9 +12,7 @@ WINDOW = 30 * DAY
 
 def ages(scorer: Scorer) -> Floats:
     """Return, for each question, the seconds since it was resolved, or NaN if that is unknown."""
-    questions = scorer.book.questions
-    resolved_at = np.where(np.isnan(questions.known_at), questions.closes_at, questions.known_at)
-    age = scorer.selection.now - resolved_at
+    age = scorer.selection.now - scorer.book.questions.decided_at
     return np.where(age < 0, np.nan, age)  # It was resolved early, and nobody said when.
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from starlette.responses import HTMLResponse, Response
 
 from brierbook.api.files import score
+from brierbook.formats.options import read_roles
 from brierbook.reports import archive_sheets, documents
 from brierbook.reports.page.report import report_html
 from brierbook.web.access import Access
@@ -63,6 +64,5 @@ def import_file(visit: Visit) -> Reply:
 
 
 def _reading(form: Form) -> dict[str, Any]:
-    pairs = (line.partition("=") for line in form.lines("columns"))
     options: dict[str, Any] = {name: form[name] or None for name in ("scale", "date_order")}
-    return options | {"columns": {role: name.strip() for role, _, name in pairs}}
+    return options | {"columns": read_roles(form.lines("columns"))}

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import orjson
 from fastapi import Form, UploadFile
 
-from brierbook.formats.options import DateOrder, Scale
+from brierbook.formats.options import DateOrder, Scale, read_roles
 from brierbook.web.rest.encoding import encoded
 from brierbook.web.rest.inputs import Line, Options
 
@@ -26,7 +26,7 @@ class Tables(Files):
     date_order: DateOrder | None = None
 
     def reading(self) -> dict[str, Any]:
-        columns = {role: name.strip() for role, _, name in (c.partition("=") for c in self.columns)}
+        columns = read_roles(self.columns)
         return {"columns": columns, "scale": self.scale, "date_order": self.date_order}
 
 

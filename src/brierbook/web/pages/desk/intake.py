@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from brierbook.arena.claims.checks import in_force
+from brierbook.formats.options import read_roles
 from brierbook.reports.claims import desk_sheets
 from brierbook.reports.sheets import Sheet
 from brierbook.web.access import Access
@@ -48,8 +49,7 @@ def upload_page(visit: Visit) -> Reply:
 @routes.post("/desk/upload/table", Access.CODER, back=upload_page, uploads=True)
 def import_table(visit: Visit) -> Reply:
     form = visit.form
-    pairs = (line.partition("=") for line in form.lines("columns"))
-    options: dict[str, Any] = {"columns": {role.strip(): name.strip() for role, _, name in pairs}}
+    options: dict[str, Any] = {"columns": read_roles(form.lines("columns"))}
     options |= {"date_order": form["date_order"] or None, "coders": _coders(form)}
     options |= {name: name in form for name in ("finished", "new_events", "dry_run")}
     beside = form.files("outcomes") if form.has_file("outcomes") else nullcontext([None])
