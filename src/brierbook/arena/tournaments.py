@@ -7,7 +7,7 @@ from typing import get_args
 
 from sqlalchemy import Boolean, Column, Table, func, select
 
-from brierbook.arena import forecasts, roles
+from brierbook.arena import forecasts, roles, rulebooks
 from brierbook.arena.cuts import Cut, provenance, provenance_of
 from brierbook.arena.scopes import Entrants, Scope
 from brierbook.arena.states import State, states
@@ -20,7 +20,7 @@ from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.lookup import check_choice
 from brierbook.proofs.entries import Draft, Entry
-from brierbook.rules.loading import read_rulebook
+from brierbook.rules.loading import amended, read_rulebook
 from brierbook.rules.rulebook import Rulebook
 from brierbook.rules.writing import as_toml, by_field
 
@@ -68,6 +68,12 @@ class Tournament:
     private: bool
     blind: bool
     terms: Terms
+
+
+def default_terms(view: View) -> Terms:
+    """Return what a new tournament starts from: the ledger's rules, with no smallest prize."""
+    rulebook = amended(rulebooks.in_force(view, Cut.of(view)), {"tournament.minimum_prize": 0})
+    return Terms(name="", description=None, rulebook=rulebook)
 
 
 def create(writer: Writer, terms: Terms, *, private: bool, blind: bool) -> int:

@@ -12,15 +12,12 @@ from brierbook.arena.books import extract
 from brierbook.arena.cuts import Cut
 from brierbook.arena.forecasters import names_of
 from brierbook.arena.scopes import Scope
-from brierbook.arena.values import Mark
 from brierbook.gate.gate import Gate
-from brierbook.model.columns import constant
 from brierbook.model.figures import AnyBoard, Board, BoardName, Medal, QuestionCounts, Scorecard
 from brierbook.model.instants import DAY, SECOND, moment
 from brierbook.model.intake import Note
 from brierbook.reports import sentences
-from brierbook.reports.job import Job, Request
-from brierbook.reports.ledger_jobs import job_of
+from brierbook.reports.job import Job
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.periods import Period, periods_of, read_period
 from brierbook.scoring.scorer import Scorer
@@ -90,14 +87,6 @@ def without_prizes(found: League) -> League:
         return found
     table = tuple(replace(s, prize=None, prize_share=None) for s in found.board.standings)
     return replace(found, board=replace(found.board, standings=table))
-
-
-def blind_job(gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook) -> Job:
-    """Score each last blind commitment. Withdrawing it after seeing the crowd changes nothing."""
-    found = extract(gate, cut, rulebook, replace(scope, having=scope.having | Mark.BLIND))
-    forecasts = replace(found.book.forecasts, ends_at=constant(np.nan, len(found.positions)))
-    found = replace(found, book=replace(found.book, forecasts=forecasts))
-    return job_of(gate, cut, found, rulebook, replace(request, rule="last"))
 
 
 def comment_league(gate: Gate, period: Period, among: Collection[int] | None) -> League:

@@ -13,6 +13,7 @@ from brierbook.arena.founding import settings_of
 from brierbook.arena.scopes import Scope
 from brierbook.arena.values import Mark
 from brierbook.gate.gate import Gate
+from brierbook.model.columns import constant
 from brierbook.model.instants import SECOND
 from brierbook.model.intake import Note
 from brierbook.model.records import Basis
@@ -53,6 +54,14 @@ def job_of(
     return Job(
         replace(found, notes=(*found.notes, *_notes(basis, found))), rulebook, request, basis
     )
+
+
+def blind_job(gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook) -> Job:
+    """Score each last blind commitment. Withdrawing it after seeing the crowd changes nothing."""
+    found = extract(gate, cut, rulebook, replace(scope, having=scope.having | Mark.BLIND))
+    forecasts = replace(found.book.forecasts, ends_at=constant(np.nan, len(found.positions)))
+    found = replace(found, book=replace(found.book, forecasts=forecasts))
+    return job_of(gate, cut, found, rulebook, replace(request, rule="last"))
 
 
 def details_apart(

@@ -10,7 +10,7 @@ from brierbook.gate.gate import PUBLIC
 from brierbook.model.instants import DAY, deadline
 from brierbook.reports import leagues
 from brierbook.reports.leagues import Award
-from brierbook.web.readouts import tournament_league
+from brierbook.web.board_readouts import tournament_league
 from brierbook.web.viewing import Viewing
 
 

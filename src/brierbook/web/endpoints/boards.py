@@ -19,7 +19,7 @@ from brierbook.reports.leagues import League
 from brierbook.rules.writing import as_toml
 from brierbook.scoring.grouping import horizon_names
 from brierbook.scoring.periods import read_period
-from brierbook.web import phrases, readouts
+from brierbook.web import board_readouts, phrases
 from brierbook.web.access import Access
 from brierbook.web.endpoints.records import Part
 from brierbook.web.rest.calls import Act, Call
@@ -87,10 +87,7 @@ class Among(Part):
     """Count an outcome before its question's scheduled close, which flatters optimists."""
 
     def cohorts(self, call: Call) -> list[Cohort]:
-        return [find(call.view, self.cohort)] if self.cohort else readouts.populations(call)
-
-    def counts_early(self, call: Call) -> bool:
-        return self.early or not call.settings.shared
+        return [find(call.view, self.cohort)] if self.cohort else board_readouts.populations(call)
 
 
 class Cells(Among, Paging):
@@ -120,9 +117,9 @@ def leaderboard(call: Call, wanted: Annotated[Cells, Query()]) -> Leaderboard:
     rulebook = rulebooks.in_force(call.view, call.cut)
     with about("horizon"):
         check_choice("horizon", wanted.horizon, horizons := horizon_names(rulebook.horizons.days))
-    part, early = wanted.slice(call), wanted.counts_early(call)
+    part = wanted.slice(call)
     found = [
-        readouts.leaderboard(call, c, wanted.window, part, early=early)
+        board_readouts.leaderboard(call, c, wanted.window, part, early=wanted.early)
         for c in wanted.cohorts(call)
     ]
     asked = {"domain": wanted.domain, "horizon": wanted.horizon, "forecaster": wanted.forecaster}
@@ -153,9 +150,11 @@ def board(
     """Read one of the site's boards."""
     with about("period"):
         period = read_period(wanted.period, call.settings.zone)
-    part, early = wanted.slice(call), wanted.counts_early(call)
+    part = wanted.slice(call)
     leagues = {
-        cohort.key: readouts.site_league(call, board, cohort, part, period, early=early)
+        cohort.key: board_readouts.site_league(
+            call, board, cohort, part, period, early=wanted.early
+        )
         for cohort in wanted.cohorts(call)
     }
     return Listing(
@@ -167,7 +166,7 @@ def board(
 def compare(call: Call, a: Line, b: Line) -> Compared:
     """Compare two forecasters, by name, on the questions that both answered."""
     first, second = (call.people[forecasters.find(call.view, name)] for name in (a, b))
-    found, _ = readouts.comparison(call, first, second)
+    found, _ = board_readouts.comparison(call, first, second)
     return extended(found, Compared, a_population=first.population, b_population=second.population)
 
 

@@ -12,7 +12,7 @@ from brierbook.model.figures import Herding
 from brierbook.model.messages import Belief, Listing, Recorded
 from brierbook.model.records import Population
 from brierbook.reports import beliefs
-from brierbook.web import readouts
+from brierbook.web import board_readouts, readouts
 from brierbook.web.access import Access
 from brierbook.web.endpoints.questions import posted
 from brierbook.web.rest.calls import Act, Call
@@ -96,7 +96,7 @@ def divergence(call: Call, wanted: Annotated[Wanted, Query()]) -> Divergence:
 @api.read("/herding")
 def herding(call: Call) -> Herding:
     """Read how far forecasters move toward the crowd after a reveal, and whether that helps."""
-    return readouts.herding(call)
+    return board_readouts.herding(call)
 
 
 @api.write("/cohorts", "admin", Access.ADMIN)

@@ -5,14 +5,13 @@ from typing import Annotated, Any
 
 from fastapi import Query
 
-from brierbook.arena import forecasters, roles, rulebooks, states, tournaments
-from brierbook.arena.cuts import Cut
+from brierbook.arena import forecasters, roles, states, tournaments
 from brierbook.arena.scopes import Entrants
 from brierbook.arena.tournaments import Terms
 from brierbook.errors import about
 from brierbook.model.messages import Link, Listing, Recorded
 from brierbook.rules.loading import amended
-from brierbook.web import readouts
+from brierbook.web import board_readouts
 from brierbook.web.access import Access
 from brierbook.web.rest.calls import Act, Call
 from brierbook.web.rest.declaring import Endpoints
@@ -72,10 +71,7 @@ class Placed(Body):
 def create(act: Act, body: NewTournament) -> Recorded:
     """Start a tournament."""
     with act.member.writing() as (writer, _):
-        rulebook = amended(
-            rulebooks.in_force(writer, Cut.of(writer)), {"tournament.minimum_prize": 0}
-        )
-        terms = body.over(Terms(name=body.name, description=None, rulebook=rulebook))
+        terms = body.over(tournaments.default_terms(writer))
         return Recorded(tournaments.create(writer, terms, private=body.private, blind=body.blind))
 
 
@@ -138,4 +134,4 @@ def grades(
     call: Call, tournament: Position, paging: Annotated[Paging, Query()]
 ) -> Listing[dict[str, Any]]:
     """Read its grade book, with a row for every member."""
-    return paging.of(readouts.grades(call, tournaments.find(call.gate, tournament))[0])
+    return paging.of(board_readouts.grades(call, board_readouts.organised(call, tournament))[0])

@@ -50,7 +50,7 @@ def calibration(call: Call, whose: Annotated[WhoseCurve, Query()]) -> Curve:
     if not whose.forecaster:
         return Curve(readouts.panel(call).forecaster, readouts.panel(call).calibration)
     who = forecasters.find(call.view, whose.forecaster)
-    card = readouts.record(call, who, readouts.Slice(None, None, witnessed=False)).card
+    card = readouts.record(call, who, readouts.Slice(None, None, own_only=False)).card
     return Curve(call.people[who].name, card.calibration if card else ())
 
 

@@ -16,7 +16,7 @@ from brierbook.model.messages import Listing, Recorded, extended
 from brierbook.model.records import Person
 from brierbook.reports.leagues import Team
 from brierbook.rules.writing import as_toml
-from brierbook.web import readouts
+from brierbook.web import board_readouts
 from brierbook.web.endpoints.boards import Table, table
 from brierbook.web.rest.calls import Act, Call
 from brierbook.web.rest.declaring import Endpoints
@@ -101,13 +101,13 @@ def standings(
     found = tournaments.find(call.gate, tournament)
     with about("round"):
         check_choice("round", round, one(call, tournament).rounds)
-    league, is_final = readouts.tournament_league(call, found, board, round)
+    league, is_final = board_readouts.tournament_league(call, found, board, round)
     return extended(
         table(call, league),
         Standings,
         final=is_final,
-        teams=readouts.teams(call, found, league, is_final=is_final),
-        herding=readouts.tournament_herding(call, tournament) if board == "blind" else None,
+        teams=board_readouts.teams(call, found, league, is_final=is_final),
+        herding=board_readouts.tournament_herding(call, tournament) if board == "blind" else None,
     )
 
 

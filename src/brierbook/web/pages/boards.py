@@ -5,7 +5,7 @@ from brierbook.arena.cohorts import cohorts
 from brierbook.errors import BrierbookError
 from brierbook.reports import card_grids
 from brierbook.scoring.periods import read_period
-from brierbook.web import listings, readouts
+from brierbook.web import board_readouts, listings, readouts
 from brierbook.web.access import Access
 from brierbook.web.forms import in_plain_words
 from brierbook.web.replies import Page, Reply
@@ -29,11 +29,11 @@ def boards(visit: Visit) -> Reply:
     board, groups = visit.choice("board", BOARDS, "brier"), {c.key: c for c in cohorts(visit.view)}
     chosen, part = visit.choice("cohort", {"": None, **groups}, ""), readouts.Slice.of(visit)
     period = read_period(visit.query.get("period") or None, visit.settings.zone)
-    early = "early" in visit.query or not visit.settings.shared
-    shown = [groups[chosen]] if chosen else readouts.populations(visit)
+    early = "early" in visit.query
+    shown = [groups[chosen]] if chosen else board_readouts.populations(visit)
     sections = []
     for cohort in shown:
-        league = readouts.site_league(visit, board, cohort, part, period, early=early)
+        league = board_readouts.site_league(visit, board, cohort, part, period, early=early)
         most, mixed = _ALONE if len(shown) == 1 else _APART, not cohort.is_population
         sections.append(
             (cohort, listings.standings_of(visit, league, cohort.key, most=most, mixed=mixed))
@@ -52,7 +52,6 @@ def boards(visit: Visit) -> Reply:
         "board": board,
         "sections": sections,
         "filters": filters,
-        "early": early,
     }
     return Page(
         "boards.html",
@@ -70,7 +69,7 @@ def compare(visit: Visit) -> Reply:
         return Page("compare.html", "Head to head", {"found": None, "lines": []})
     try:
         pair = [visit.people[forecasters.find(visit.view, name)] for name in names]
-        found, rulebook = readouts.comparison(visit, *pair)
+        found, rulebook = board_readouts.comparison(visit, *pair)
     except BrierbookError as error:
         return Page("compare.html", "Head to head", {"found": None, "lines": in_plain_words(error)})
     grid = card_grids.head_to_head(found, rulebook) if found.n else None

@@ -3,7 +3,7 @@
 from brierbook.arena import history
 from brierbook.arena.cohorts import cohorts
 from brierbook.reports import beliefs
-from brierbook.web import listings, readouts
+from brierbook.web import board_readouts, listings, readouts
 from brierbook.web.access import Access
 from brierbook.web.replies import Page, Reply
 from brierbook.web.routing import Routes
@@ -17,7 +17,7 @@ def divergence(visit: Visit) -> Reply:
     groups, found = cohorts(visit.view), readouts.compared(visit)
     widest = list(found)[: listings.PAGE]
     asked = {q.position: q for q in history.questions(visit.gate, visit.cut, widest)}
-    gaps, herding = beliefs.divergence(found.values(), groups), readouts.herding(visit)
+    gaps, herding = beliefs.divergence(found.values(), groups), board_readouts.herding(visit)
     present = [group for group in groups if any(group.key in found[at] for at in widest)]
     context = {
         "cohorts": groups,

@@ -1,14 +1,13 @@
 """What a tournament's organiser does."""
 
-from brierbook.arena import forecasters, history, rulebooks, tournaments
+from brierbook.arena import forecasters, history, tournaments
 from brierbook.arena.access import tokens
-from brierbook.arena.cuts import Cut
-from brierbook.arena.tournaments import Terms, Tournament
-from brierbook.errors import ForbiddenError, about
+from brierbook.arena.tournaments import Terms
+from brierbook.errors import about
 from brierbook.model.wording import shorten
 from brierbook.rules.loading import amended, read_changes
 from brierbook.rules.rulebook import Rulebook
-from brierbook.web import readouts
+from brierbook.web import board_readouts
 from brierbook.web.access import Access
 from brierbook.web.forms import Form
 from brierbook.web.replies import Page, Redirect, Reply
@@ -27,8 +26,7 @@ _SCORES = {
 
 @routes.get("/tournaments/new", Access.AUTHOR)
 def new_tournament(visit: Visit) -> Reply:
-    rulebook = amended(rulebooks.in_force(visit.view, visit.cut), {"tournament.minimum_prize": 0})
-    terms = Terms(name="", description=None, rulebook=rulebook)
+    terms = tournaments.default_terms(visit.view)
     return Page("tournament_new.html", "Start a tournament", {"terms": terms, "scores": _SCORES})
 
 
@@ -36,14 +34,14 @@ def new_tournament(visit: Visit) -> Reply:
 def create(visit: Visit) -> Reply:
     form = visit.form
     with visit.member.writing() as (writer, _):
-        terms = _terms(form, rulebooks.in_force(writer, Cut.of(writer)))
+        terms = _terms(form, tournaments.default_terms(writer).rulebook)
         at = tournaments.create(writer, terms, private="private" in form, blind="blind" in form)
     return Redirect(f"/tournaments/{at}/manage", "Now add questions, and invite people.")
 
 
 @routes.get(f"{_AT}/manage", Access.AUTHOR)
 def manage(visit: Visit, tournament: int) -> Reply:
-    found = _organised(visit, tournament)
+    found = board_readouts.organised(visit, tournament)
     view, cut = visit.view, visit.cut
     listed = history.questions(visit.gate, cut, tournaments.listed(view, cut, tournament))
     members = [
@@ -56,7 +54,7 @@ def manage(visit: Visit, tournament: int) -> Reply:
         "scores": _SCORES,
         "listed": {"": "Choose one"} | {str(q.position): shorten(q.title, 80) for q in listed},
         "members": members,
-        "is_final": readouts.tournament_league(visit, found, "tournament")[1],
+        "is_final": board_readouts.tournament_league(visit, found, "tournament")[1],
     }
     return Page(
         "tournament_manage.html", f"Manage {found.terms.name}", context, {"members": members}
@@ -65,8 +63,8 @@ def manage(visit: Visit, tournament: int) -> Reply:
 
 @routes.get(f"{_AT}/grades", Access.AUTHOR)
 def grades(visit: Visit, tournament: int) -> Reply:
-    found = tournaments.find(visit.gate, tournament)
-    rows, league = readouts.grades(visit, found)
+    found = board_readouts.organised(visit, tournament)
+    rows, league = board_readouts.grades(visit, found)
     context = {"t": found, "rows": rows, "footer": league.footer}
     return Page("grades.html", f"Grade book of {found.terms.name}", context, {"grades": rows})
 
@@ -129,12 +127,6 @@ def place(visit: Visit, tournament: int) -> Reply:
 def freeze(visit: Visit, tournament: int) -> Reply:
     visit.member.freeze_tournament(tournament)
     return _done(tournament, "The standings are final.")
-
-
-def _organised(visit: Visit, tournament: int) -> Tournament:
-    if not visit.stands_for((found := tournaments.find(visit.gate, tournament)).organiser):
-        raise ForbiddenError("This is for the tournament's organiser.")
-    return found
 
 
 def _terms(form: Form, rulebook: Rulebook) -> Terms:

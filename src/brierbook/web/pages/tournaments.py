@@ -2,7 +2,7 @@
 
 from brierbook.arena import history, search, tournaments
 from brierbook.arena.search import Filter
-from brierbook.web import listings, readouts
+from brierbook.web import board_readouts, listings
 from brierbook.web.access import Access
 from brierbook.web.replies import Page, Redirect, Reply
 from brierbook.web.routing import Routes
@@ -41,7 +41,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
         r: r for r in tournaments.listed(view, cut, tournament).values() if r
     }
     board, round_ = visit.choice("board", _BOARDS, "tournament"), visit.choice("round", rounds, "")
-    league, is_final = readouts.tournament_league(visit, found, board, round_ or None)
+    league, is_final = board_readouts.tournament_league(visit, found, board, round_ or None)
     standings = listings.standings_of(visit, league, "standings", most=25, mixed=True)
     wanted = Filter(tournament=tournament, round=round_ or None)
     shown = listings.paged(
@@ -50,8 +50,8 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
     cards, members = listings.cards(visit, shown.items), tournaments.members(view, cut, tournament)
     reasons = tournaments.taken_out(view, cut, tournament)
     taken_out = [(q, reasons[q.position]) for q in history.questions(visit.gate, cut, reasons)]
-    teams = readouts.teams(visit, found, league, is_final=is_final)
-    herding = readouts.tournament_herding(visit, tournament) if board == "blind" else None
+    teams = board_readouts.teams(visit, found, league, is_final=is_final)
+    herding = board_readouts.tournament_herding(visit, tournament) if board == "blind" else None
     changed = tournaments.amendments(view, tournament)
     context = {
         "t": found,
@@ -95,7 +95,7 @@ def join(visit: Visit, tournament: int) -> Reply:
 @routes.get(f"{_AT}/projector", Access.READER)
 def projector(visit: Visit, tournament: int) -> Reply:
     found = tournaments.find(visit.gate, tournament)
-    league, is_final = readouts.tournament_league(visit, found, "tournament")
+    league, is_final = board_readouts.tournament_league(visit, found, "tournament")
     open_now = search.find(visit.gate, Filter(tournament=tournament, stage="open"), most=4)
     standings = listings.standings_of(visit, league, "standings", most=_PROJECTED, mixed=True)
     context = {
@@ -103,7 +103,7 @@ def projector(visit: Visit, tournament: int) -> Reply:
         "is_final": is_final,
         "standings": standings,
         "leaders": league.board.standings[:_PROJECTED] if league.board else (),
-        "teams": readouts.teams(visit, found, league, is_final=is_final)[:5],
+        "teams": board_readouts.teams(visit, found, league, is_final=is_final)[:5],
         "cards": listings.cards(visit, open_now),
     }
     headers = {} if is_final else {"refresh": _REFRESH}
