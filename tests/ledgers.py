@@ -29,6 +29,14 @@ OLD_SHEET = [
 ]
 
 
+def figures_of(scores):
+    """Return the JSON without the populations, which neither a file nor an export has."""
+    return json.loads(
+        json.dumps(scores.to_dict()),
+        object_hook=lambda row: {key: row[key] for key in row if key != "population"},
+    )
+
+
 def fill(ledger, clock):
     """Record a synthetic history of a personal ledger."""
     ledger.import_(OLD_SHEET)

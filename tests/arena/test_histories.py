@@ -8,7 +8,7 @@ from pytest import approx
 
 import brierbook
 from brierbook import BrierbookError
-from tests.ledgers import everything_in
+from tests.ledgers import everything_in, figures_of
 
 SAMPLES = [
     ["samples/fatebook-forecasts.csv"],
@@ -26,7 +26,7 @@ SAMPLES = [
 
 
 def cards(scores):
-    return {card["name"]: card for card in scores.to_dict()["forecasters"]}
+    return {card["name"]: card for card in figures_of(scores)["forecasters"]}
 
 
 @pytest.fixture
@@ -131,7 +131,7 @@ def test_a_public_export_scores_forecastbench_as_its_owner_does(ledger, data, tm
     ledger.import_(data / "samples" / "forecastbench")
     ledger.export(tmp_path / "out", public=True)
     public = json.loads((tmp_path / "out" / "scores.json").read_text())
-    assert public["forecasters"] == ledger.board().to_dict()["forecasters"]
+    assert public["forecasters"] == figures_of(ledger.board())["forecasters"]
 
 
 HEADER = "question,probability,made_at,closes_at,outcome\n"

@@ -10,12 +10,13 @@ import brierbook
 from brierbook import BrierbookError, Ledger
 from brierbook.formats.cells.text import distinct, merged
 from brierbook.ledger.handles import handle
+from tests.ledgers import figures_of
 
 HEADER = "forecaster,question,probability,made_at,outcome\n"
 
 
 def figures(scores):
-    document = scores.to_dict()
+    document = figures_of(scores)
     return {name: document[name] for name in document.keys() - {"ledger", "notes", "rows"}}
 
 

@@ -42,6 +42,39 @@ def test_a_day_from_question_to_score(command, place, monkeypatch):
     assert command("verify").status == 0
 
 
+def test_a_board_tells_agents_from_people(command, file):
+    header = "forecaster,question,probability,outcome,population\n"
+    command("import", file(header + "A,q,0.8,yes,x\nB,q,0.4,yes,x\n"), "--population", "human")
+    assert "Population" not in command("board").out
+    command("import", file(header + "Bot,q,0.1,yes,y\n"), "--population", "external_agent")
+    expected = {"A": "human", "B": "human", "Bot": "external_agent"}
+
+    for flags in ([], ["--board", "peer"], ["--details"], ["--by", "population"]):
+        assert "Bot external agent" in " ".join(command("board", *flags).out.split())
+        rows = csv.DictReader(io.StringIO(command("board", *flags, "--format", "csv").out))
+        assert {r.get("forecaster") or r["name"]: r["population"] for r in rows} == expected
+    flags = ("--board", "peer", "--details", "--consensus", "median", "--format", "json")
+    found = command("board", *flags).json
+    for rows in (found["forecasters"], found["boards"][0]["standings"], found["details"]):
+        assert {
+            r.get("forecaster") or r["name"]: r["population"] for r in rows if not r["consensus"]
+        } == expected
+        assert [r["population"] for r in rows if r["consensus"]] == [None]
+    command("board", "--report", "board.html")
+    assert "external agent" in Path("board.html").read_text()
+
+    # Without the bot in the pool, A's Peer score is 100 ln(0.8 / 0.4).
+    [board] = command(
+        "board", "--cohort", "human", "--board", "tournament", "--format", "json"
+    ).json["boards"]
+    totals = {row["name"]: row["score"]["value"] for row in board["standings"]}
+    assert totals == approx({"A": 69.3147, "B": -69.3147})
+    assert command("board", "--cohort", "house_agent", "--format", "csv").status == 0
+    assert command("board", "--cohort", "robots").status == 2
+    command("finalise", "spring")
+    assert command("board", "--final", "spring", "--cohort", "human").status == 2
+
+
 def test_the_flag_comes_before_the_variable_and_that_before_the_personal_ledger(
     command, monkeypatch
 ):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack, get_args
 from brierbook.api import arguments
 from brierbook.api.arguments import CountingOptions
 from brierbook.api.session import QuestionName, Session, When
-from brierbook.arena import finals, history, roles, rulebooks
+from brierbook.arena import cohorts, finals, forecasters, history, roles, rulebooks
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.cuts import Cut
 from brierbook.arena.scopes import EVERYTHING, Scope
@@ -88,6 +88,7 @@ class Reading(Session):
         boards: str | Sequence[str] | None = None,
         consensus: str | Sequence[str] | None = None,
         details: bool = False,
+        cohort: str | None = None,
         position: int | None = None,
         witnessed: bool = False,
         final: str | None = None,
@@ -95,15 +96,20 @@ class Reading(Session):
     ) -> "Scores":
         """Score the ledger, with the keywords of `score` that are not about reading a table.
 
-        `witnessed` leaves out imported forecasts, and `final` names a finalised board.
+        `cohort` keeps to one, such as "human". `witnessed` leaves out imported forecasts, and
+        `final` names a finalised board.
         """
+        from brierbook.reports.results import with_populations
+
         wanted = arguments.chosen("board", boards, get_args(BoardName))
         with self._store.reading() as view:
-            scope = scope_of(witnessed=witnessed)
+            people = forecasters.persons(view)
+            scope = scope_of(cohorts.find(view, cohort).scope(people), witnessed=witnessed)
             job = self._job(view, options, position, scope, final, by=by, consensus=consensus)
             if final is not None and not wanted:
                 wanted = list(finals.find(self._gate(view), Cut.of(view, position), final).boards)
-        return job.scores(reference=reference, boards=wanted, details=details)
+        scores = job.scores(reference=reference, boards=wanted, details=details)
+        return with_populations(scores, people.values())
 
     def compare(
         self,
@@ -130,6 +136,8 @@ class Reading(Session):
         witnessed: bool = False,
     ) -> "Scores":
         """Pin a board to the present rules and position, until one of its outcomes is amended."""
+        from brierbook.reports.results import with_populations
+
         name, wanted = (
             checked_name("name", name),
             arguments.chosen("board", boards, get_args(BoardName)),
@@ -147,7 +155,8 @@ class Reading(Session):
             finals.finalise(writer, name, chosen)
             # Scoring before the commit keeps a board that cannot be scored out of the log.
             job = self._job(writer, {}, final=name)
-            return job.scores(boards=chosen.get("boards", ()))
+            scores = job.scores(boards=chosen.get("boards", ()))
+            return with_populations(scores, forecasters.persons(writer).values())
 
     def _job(
         self,

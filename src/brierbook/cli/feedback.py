@@ -20,9 +20,7 @@ def weights(
     forecaster: Annotated[
         str | None, Option(metavar="NAME", help="Give this forecaster's calibration block.")
     ] = None,
-    cohort: Annotated[
-        str | None, Option(metavar="NAME", help="Only one of the ledger's, such as human.")
-    ] = None,
+    cohort: flags.Cohort = None,
     position: flags.Position = None,
     witnessed: flags.Witnessed = False,
     output: flags.Format = "table",

@@ -83,6 +83,12 @@ Position: TypeAlias = Annotated[
     int | None,
     Option(metavar="N", help="Only the ledger's first N entries.", rich_help_panel=_SCORING),
 ]
+Cohort: TypeAlias = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", help="Only one of the ledger's, such as human.", rich_help_panel=_SCORING
+    ),
+]
 Witnessed: TypeAlias = Annotated[
     bool, Option("--witnessed", help="Leave out imported forecasts.", rich_help_panel=_SCORING)
 ]

@@ -29,6 +29,7 @@ def board(
     context: Context,
     showing: flags.Showing,
     counting: flags.Counting,
+    cohort: flags.Cohort = None,
     position: flags.Position = None,
     witnessed: flags.Witnessed = False,
     final: Annotated[str | None, Option(metavar="NAME", help="A board that was finalised.")] = None,
@@ -36,7 +37,7 @@ def board(
     """Score the ledger."""
     ledger = opening.ledger(context)
     keywords = showing.keywords() | counting.keywords()
-    keywords |= {"position": position, "witnessed": witnessed, "final": final}
+    keywords |= {"cohort": cohort, "position": position, "witnessed": witnessed, "final": final}
     inputs = [ledger.location, counting.rules]
     _show(lambda stage: ledger.board(progress=stage, **keywords), showing, inputs)
 

@@ -12,6 +12,14 @@ Status: TypeAlias = Literal["upcoming", "open", "overdue", "resolved", "annulled
 Role: TypeAlias = Literal["author", "reviewer", "coder", "resolver", "admin"]
 AccountKind: TypeAlias = Literal["human", "external_agent", "house_agent", "unstated"]
 Population: TypeAlias = Literal[AccountKind, "verified_expert"]
+POPULATIONS: Mapping[Population, str] = {
+    "human": "human",
+    "verified_expert": "verified expert",
+    "external_agent": "external agent",
+    "house_agent": "house agent",
+    "unstated": "imported",
+}
+"""As they are written beside a name."""
 Withheld: TypeAlias = Literal["hidden", "private"]
 
 

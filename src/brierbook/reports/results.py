@@ -1,7 +1,7 @@
 """What `score` and `compare` return. One result feeds every rendering."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -15,9 +15,10 @@ from brierbook.model.book import Kind
 from brierbook.model.figures import Board, Group, HeadToHead, QuestionCounts, Scorecard
 from brierbook.model.intake import Note, RowCounts
 from brierbook.model.lookup import check_choice, find
-from brierbook.model.records import Basis
+from brierbook.model.records import Basis, Person
 from brierbook.reports import card_grids, documents, frames, sentences, standings, terminal
 from brierbook.reports.grids import Grid
+from brierbook.reports.populations import Populations, in_document, in_frame, in_grid
 from brierbook.rules.rulebook import Method, Rule, Rulebook
 from brierbook.scoring.crowds import FAN_LEVELS
 from brierbook.scoring.scorer import Scorer
@@ -104,6 +105,8 @@ class Scores(_Result):
     """If asked for: a row for each forecaster and scored question."""
     _scorer: Scorer = field(compare=False)
     _sources: tuple[str, ...] = field(compare=False)
+    _populations: Populations | None = field(default=None, compare=False)
+    """`None` for files, and for an export's scores.json, whose fields `verify` relies on."""
 
     def __getitem__(self, name: str) -> Scorecard:
         for card in self.forecasters:
@@ -126,9 +129,22 @@ class Scores(_Result):
             return standings.summary(self.boards[0], self._rulebook)
         return sentences.board_summary(self.forecasters, self.question_counts, self._rulebook)
 
+    @property
+    def populations(self) -> Populations:
+        """Each forecaster's population, by name. Only a ledger knows them."""
+        return self._populations or {}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `--format json` prints."""
+        document = super().to_dict()
+        if self._populations is not None:
+            in_document(document, self._populations)
+        return document
+
     def to_frame(self) -> pl.DataFrame:
         """Return a row for each forecaster or, with `by`, for each in each group."""
-        return self._stamped(frames.scorecards(self.groups or [Group({}, self.forecasters)]))
+        cards = frames.scorecards(self.groups or [Group({}, self.forecasters)])
+        return self._finished(cards, "forecaster")
 
     def calibration_frame(self) -> pl.DataFrame:
         """Return a row for each forecaster and calibration bin, in each group with `by`."""
@@ -136,7 +152,7 @@ class Scores(_Result):
 
     def board_frame(self) -> pl.DataFrame:
         """Return a row for each line of each board that was asked for."""
-        return self._stamped(frames.boards(self.boards))
+        return self._finished(frames.boards(self.boards), "name")
 
     def consensus_frame(self, question: str, method: Method = "recency") -> pl.DataFrame:
         """Return a question's consensus over time: of yes, of each option, or as quantiles."""
@@ -164,6 +180,10 @@ class Scores(_Result):
         line = sentences.rules_line(self._rulebook, rule, self.as_of, self.ledger)
         return f"{line} Period {self.period}." if self.period else line
 
+    def _finished(self, frame: pl.DataFrame, key: str) -> pl.DataFrame:
+        frame = self._stamped(frame)
+        return frame if self._populations is None else in_frame(frame, key, self._populations)
+
     def _question(self, key: str) -> int:
         return find("question", key, self._scorer.book.questions.key)
 
@@ -173,7 +193,7 @@ class Scores(_Result):
                 "CSV holds one table. Ask for one of --details, --board and --by, or JSON."
             )
         if self.details is not None:
-            return self._stamped(self.details)
+            return self._finished(self.details, "forecaster")
         return self.board_frame() if self.boards else self.to_frame()
 
     def _grids(self) -> list[Grid]:
@@ -184,7 +204,14 @@ class Scores(_Result):
         found += card_grids.of_groups(self.groups, len(self), self._rulebook)
         if self.details is not None and len(self.details):
             found.append(standings.details_grid(self.details))
-        return found
+        return [in_grid(grid, self.populations) for grid in found]
+
+
+def with_populations(scores: Scores, people: Iterable[Person]) -> Scores:
+    """Say which population each of those who are named belongs to."""
+    rows = [*scores.forecasters, *(row for board in scores.boards for row in board.standings)]
+    named = {row.name for row in rows if not row.consensus}
+    return replace(scores, _populations={p.name: p.population for p in people if p.name in named})
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

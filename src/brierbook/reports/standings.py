@@ -132,7 +132,7 @@ def details_grid(details: pl.DataFrame) -> Grid:
     shown, points = details.head(BOARD_ROWS), writer("baseline")
     columns = [
         Column("Question", shown["question"].to_list(), "name"),
-        Column("Forecaster", shown["forecaster"].to_list(), "name"),
+        Column("Forecaster", shown["forecaster"].to_list(), "name", of="person"),
         Column("Brier", cells(shown["brier"], score)),
         Column("Baseline", cells(shown["baseline"], points)),
         Column("Peer", cells(shown["peer"], points)),

@@ -11,17 +11,10 @@ from brierbook.model.agents import TokenScope
 from brierbook.model.figures import Crowd
 from brierbook.model.instants import moment, read_instant
 from brierbook.model.intake import Note
-from brierbook.model.records import Event, Person, Population, Question, QuestionType, Status
+from brierbook.model.records import POPULATIONS, Event, Person, Question, QuestionType, Status
 from brierbook.reports.entry_sheets import value_in_words
 from brierbook.reports.numerals import ABSENT, percent, quantity
 
-POPULATIONS: Mapping[Population, str] = {
-    "human": "human",
-    "verified_expert": "verified expert",
-    "external_agent": "external agent",
-    "house_agent": "house agent",
-    "unstated": "imported",
-}
 TYPES: Mapping[QuestionType, str] = {
     "binary": "Yes or no",
     "choice": "One of several",

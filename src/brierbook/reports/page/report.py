@@ -1,6 +1,7 @@
 """Put the report together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import PurePath
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from brierbook.reports.numerals import confidence
 from brierbook.reports.page import rankings
 from brierbook.reports.page.close_ups import CloseUp, close_up
 from brierbook.reports.page.questions import told
+from brierbook.reports.populations import in_grid
 from brierbook.reports.templating import render
 from brierbook.scoring.portraits import Portraits
 from brierbook.scoring.scorer import Scorer
@@ -43,6 +45,9 @@ def report_html(
             portrait, [*portraits.horizon.names, None], rulebook, named=several and not card
         )
 
+    def badged(ranking: rankings.Ranking | None) -> rankings.Ranking | None:
+        return ranking and replace(ranking, table=in_grid(ranking.table, scores.populations))
+
     asked = {board.name for board in scores.boards}
     others = [scorer.tournament.board(n) for n in _USUAL_BOARDS if several and n not in asked]
     return render(
@@ -58,11 +63,13 @@ def report_html(
         unfolded=_UNFOLDED,
         several=several,
         asked_boards=[
-            rankings.timed(board, rulebook) for board in scores.boards if board.standings
+            badged(rankings.timed(board, rulebook)) for board in scores.boards if board.standings
         ],
-        other_boards=[rankings.timed(board, rulebook) for board in others if board.standings],
-        brier=rankings.brier(scores.forecasters, rulebook) if cards else None,
-        numeric=rankings.numeric(scores.forecasters, rulebook),
+        other_boards=[
+            badged(rankings.timed(board, rulebook)) for board in others if board.standings
+        ],
+        brier=badged(rankings.brier(scores.forecasters, rulebook)) if cards else None,
+        numeric=badged(rankings.numeric(scores.forecasters, rulebook)),
         overall=look_at(None) if cards else None,
         people=[
             (
@@ -75,7 +82,10 @@ def report_html(
         ],
         scored=len(cards),
         stories=[told(scorer, q) for q in questions or most_forecast(scorer, _QUESTIONS)],
-        groups=card_grids.of_groups(scores.groups[:_GROUPS], len(scores), rulebook),
+        groups=[
+            in_grid(grid, scores.populations)
+            for grid in card_grids.of_groups(scores.groups[:_GROUPS], len(scores), rulebook)
+        ],
         groups_left_out=max(len(scores.groups) - _GROUPS, 0),
         skipped=_skipped(scores.rows.skipped),
     )
