@@ -121,6 +121,34 @@ def test_populations_are_ranked_apart_and_a_new_cohort_changes_no_page(site, clo
     assert "Optimists" in a.get("/boards").text
 
 
+def test_herding_is_told_for_each_population(site, clock):
+    a, bot = site.person("A"), site.agent("Bot")
+    others = {site.person(f"O{n}"): 0.8 for n in range(5)}
+    question = play(site, {a: 0.3, **others}, None, blind=True, slug="q")
+    bot.forecast("q", 0.4)
+    a.acts.reveal(question)
+    assert bot.request("POST", "/questions/q/reveal").ok
+    a.acts.forecast(question, 0.4, assisted=True)
+    bot.forecast("q", 0.8)
+    caller = site.token(a)
+    assert caller.get("/herding", cohort="external_agent")["pairs"] == 0  # It is still hidden.
+    clock.wait(days=13)
+    site.admin.acts.approve(a.acts.resolve(question, "yes"))
+
+    def figures(row):
+        return row["pairs"], row["shift"]["value"], row["gain"]["value"]
+
+    # A went 0.1 of a gap of 0.5, from 0.49 to 0.36. The bot went all of 0.4, from 0.36 to 0.04.
+    expected = {"human": approx((1, 0.2, 0.13)), "external_agent": approx((1, 1, 0.32))}
+    rows = a.json("/cohorts", "herding-by-population")
+    assert {row["population"]: figures(row) for row in rows} == expected
+    assert {key: figures(caller.get("/herding", cohort=key)) for key in expected} == expected
+    assert figures(caller.get("/herding", cohort="assisted")) == expected["human"]
+    assert figures(caller.get("/herding")) == approx((2, (0.05 + 0.16) / (0.25 + 0.16), 0.225))
+    assert "External agents 1 1 1 100% 0.320" in a.get("/cohorts").text
+    assert caller.request("GET", "/herding?cohort=robots").status_code == 400
+
+
 def test_a_tournament_from_join_link_to_frozen_prizes(site, clock, tmp_path):
     cup, at = start(site, prize_pool="100", score="spot_baseline", minimum_prize="1")
     link = site.admin.submit(f"{at}/manage", "/link").link

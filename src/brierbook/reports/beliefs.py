@@ -70,8 +70,14 @@ def divergence(on_questions: Collection[Beliefs], cohorts: Sequence[Cohort]) -> 
     return list(map(of, others))
 
 
-def herding_of(gate: Gate, among: Collection[int] | None = None) -> Herding:
-    """Pair each last blind forecast with the last one after the reveal, but not on a range."""
+def herding_of(
+    gate: Gate, cohorts: Sequence[Cohort], among: Collection[int] | None = None
+) -> dict[str, Herding]:
+    """Pair each last blind forecast with the last one after the reveal, but not on a range.
+
+    The result is by cohort. A pair has a trait if either of its forecasts has: dropping only the
+    other would pass for staying put.
+    """
     cut, shown = Cut.of(gate.view), reveals.firsts(gate)
     shown = [entry for entry in shown if among is None or entry.ids["question"] in among]
     rulebook = rulebooks.in_force(gate.view, cut)
@@ -90,16 +96,27 @@ def herding_of(gate: Gate, among: Collection[int] | None = None) -> Herding:
         if key in blind and not questions.numeric[question := int(forecasts.question[blind[key]])]:
             crowd = np.array(reveals.read(entry).crowd.values, np.float64)
             outcome = questions.outcome[question]
-            pairs.append(
-                Pair(
-                    question,
-                    blind=_chances(found, blind[key]),
-                    crowd=np.append(1 - crowd, crowd) if len(crowd) == 1 else crowd,
-                    after=_chances(found, after.get(key, blind[key])),
-                    outcome=None if np.isnan(outcome) else int(outcome),
-                )
+            before, last = blind[key], after.get(key, blind[key])
+            pair = Pair(
+                question,
+                blind=_chances(found, before),
+                crowd=np.append(1 - crowd, crowd) if len(crowd) == 1 else crowd,
+                after=_chances(found, last),
+                outcome=None if np.isnan(outcome) else int(outcome),
             )
-    return herding(pairs, rulebook)
+            pairs.append((pair, key[1], int(found.marks[before] | found.marks[last])))
+    present = {person.position: person for person in found.people}
+
+    def of(own: Scope) -> Herding:
+        kept = [
+            pair
+            for pair, maker, marks in pairs
+            if (own.forecasters is None or maker in own.forecasters)
+            and marks & own.having == own.having
+        ]
+        return herding(kept, rulebook)
+
+    return {cohort.key: of(cohort.scope(present)) for cohort in cohorts}
 
 
 def _chances(found: Extract, row: int) -> Floats:

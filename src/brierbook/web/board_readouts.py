@@ -139,18 +139,21 @@ def grades(visit: Viewing, found: Tournament) -> tuple[list[dict[str, Any]], Lea
     return grade_book(gate, cut, then, league, request_of(visit)), league
 
 
-def herding(visit: Viewing) -> Herding:
-    gate = for_everyone(visit)
-    key = ("herding", gate.hidden("reveal"), gate.viewer, epochs.of_scores(visit.view))
-    return visit.site.boards.get(key, lambda: beliefs.herding_of(gate))
+def herding(visit: Viewing, cohort: Cohort) -> Herding:
+    gate, groups = for_everyone(visit), cohorts(visit.view)
+    key = ("herding", len(groups), gate.hidden("reveal"), gate.viewer, epochs.of_scores(visit.view))
+    return visit.site.boards.get(key, lambda: beliefs.herding_of(gate, groups))[cohort.key]
 
 
 def tournament_herding(visit: Viewing, tournament: int) -> Herding:
     view, gate = visit.view, audience_of(visit.view, tournament)
+
+    def compute() -> Herding:
+        everyone, listed = cohorts(view)[0], tournaments.listed(view, visit.cut, tournament)
+        return beliefs.herding_of(gate, [everyone], listed)[everyone.key]
+
     key = ("herding", tournament, gate.hidden("reveal"), epochs.of_tournaments(view))
-    return visit.site.boards.get(
-        key, lambda: beliefs.herding_of(gate, tournaments.listed(view, visit.cut, tournament))
-    )
+    return visit.site.boards.get(key, compute)
 
 
 def _site_request(visit: Viewing, period: Period | None, *, early: bool) -> Request:

@@ -17,7 +17,7 @@ from brierbook.web.access import Access
 from brierbook.web.endpoints.questions import posted
 from brierbook.web.rest.calls import Act, Call
 from brierbook.web.rest.declaring import Endpoints
-from brierbook.web.rest.inputs import Body, Line, Paging, Prose, examples
+from brierbook.web.rest.inputs import Body, Line, Options, Paging, Prose, examples
 
 api = Endpoints("Cohorts")
 
@@ -51,6 +51,11 @@ class Divergence(Listing[Differing]):
 class Wanted(Paging):
     question: Line | None = None
     """One question's slug, in the place of the latest 200 of yes or no."""
+
+
+class Whose(Options):
+    cohort: Line | None = None
+    """Its key. By default, everyone."""
 
 
 class NewCohort(Body):
@@ -94,9 +99,9 @@ def divergence(call: Call, wanted: Annotated[Wanted, Query()]) -> Divergence:
 
 
 @api.read("/herding")
-def herding(call: Call) -> Herding:
+def herding(call: Call, whose: Annotated[Whose, Query()]) -> Herding:
     """Read how far forecasters move toward the crowd after a reveal, and whether that helps."""
-    return board_readouts.herding(call)
+    return board_readouts.herding(call, cohorts.find(call.view, whose.cohort))
 
 
 @api.write("/cohorts", "admin", Access.ADMIN)
