@@ -195,6 +195,31 @@ def test_a_tournament_from_join_link_to_frozen_prizes(site, clock, tmp_path):
     assert (a.json(at)["final"], a.json(f"/people/{b.id}", "medals")) == (False, [])
 
 
+def test_a_frozen_tournament_is_final_on_every_tab(site):
+    a, (cup, at) = site.person("A"), start(site)
+    question = play(site, {a: 0.8}, tournament=cup, round="One")
+
+    def states():
+        pages = (a.get(at + query).page for query in ("", "?board=brier", "?round=One"))
+        return {
+            (bool(page.find(class_="chip", string="Final")), bool(page.select("[action$=join]")))
+            for page in pages
+        }
+
+    assert states() == {(False, True)}
+    site.admin.submit(f"{at}/manage", "/freeze")
+    assert states() == {(True, False)}
+    site.admin.acts.approve(a.acts.correct(question, "no"))
+    assert states() == {(False, True)}
+
+
+def test_a_board_names_a_rule_only_once_something_is_scored(site):
+    a = site.person("A")
+    play(site, {a: 0.8})
+    assert "rule “" not in a.get("/boards").text
+    assert "rule “time”" in a.get("/boards?early=1").text
+
+
 def test_claimed_and_proxy_forecasts_count_only_if_the_organiser_says_so(site, clock):
     a, (cup, at) = site.person("A"), start(site)
     question = play(site, {a: 0.6}, None, tournament=cup, slug="q")

@@ -66,13 +66,15 @@ def league(job: Job, board: BoardName | None, *, medals: bool = False) -> League
     periods = periods_of(
         selection.book.questions, selection.opens_at, rulebook.periods, selection.zone
     )
+    # Which rule applies depends on the scored questions, so without any there is none to name.
+    rule = scores.rules.rule if scores.question_counts.scored and not board else None
     return League(
         rulebook,
         scores.forecasters,
         next((each if medals else _without_medals(each) for each in scores.boards), None),
         scores.question_counts,
         [note for note in scores.notes if not (board and note.code in _OF_SCORECARDS)],
-        sentences.rules_line(rulebook, None if board else scores.rules.rule, None, scores.ledger),
+        sentences.rules_line(rulebook, rule, None, scores.ledger),
         periods.names.to_list(),
     )
 

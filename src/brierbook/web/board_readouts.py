@@ -88,10 +88,8 @@ def tournament_league(
         final = finals.look_up(view, cut, finals.of_tournament(at))
         pays = board == "tournament" and round_ is None
         if final and pays:
-            job, holds = (
-                ledger_jobs.final_job(gate, cut, final, request),
-                not finals.amendments(gate, cut, final),
-            )
+            job = ledger_jobs.final_job(gate, cut, final, request)
+            holds = is_frozen(visit, tournament)
             return leagues.league(job, "tournament", medals=holds), holds
         scope = tournaments.scope_of(view, cut, tournament, round_)
         found = _league(gate, visit, board, request, scope, tournament.terms.rulebook)
@@ -99,6 +97,13 @@ def tournament_league(
 
     key = ("tournament", at, board, round_, epochs.of_tournaments(view))
     return visit.site.boards.get(key, compute)
+
+
+def is_frozen(visit: Viewing, tournament: Tournament) -> bool:
+    """Tell whether its standings are final, whichever of its boards is being read."""
+    view, cut, at = visit.view, visit.cut, tournament.position
+    final = finals.look_up(view, cut, finals.of_tournament(at))
+    return final is not None and not finals.amendments(audience_of(view, at), cut, final)
 
 
 def frozen_cut(visit: Viewing, tournament: Tournament) -> Cut:

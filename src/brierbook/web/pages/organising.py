@@ -54,7 +54,7 @@ def manage(visit: Visit, tournament: int) -> Reply:
         "scores": _SCORES,
         "listed": {"": "Choose one"} | {str(q.position): shorten(q.title, 80) for q in listed},
         "members": members,
-        "is_final": board_readouts.tournament_league(visit, found, "tournament")[1],
+        "is_final": board_readouts.is_frozen(visit, found),
     }
     return Page(
         "tournament_manage.html", f"Manage {found.terms.name}", context, {"members": members}

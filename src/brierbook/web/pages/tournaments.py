@@ -60,6 +60,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
         "rounds": rounds,
         "standings": standings,
         "is_final": is_final,
+        "is_frozen": board_readouts.is_frozen(visit, found),
         "teams": teams,
         "members": members,
         "team_names": sorted({team for team in members.values() if team}),
