@@ -93,6 +93,29 @@ def test_a_site_board_waits_for_the_scheduled_close(site, clock):
     assert column(a.json("/boards", "human"), "brier") == approx({"A": 0.04})
 
 
+def test_the_brier_board_by_horizon(site):
+    a = site.person("A")
+    for _ in range(5):
+        play(site, {a: 0.9}, closes="2031-03-06")
+    play(site, {a: 0.6}, closes="2031-03-24")
+    caller, at = site.token(a), "/boards?early=1&horizon="
+    for horizon, expected in {
+        "up to 7 days": (0.01, 5),
+        "up to 30 days": (0.16, 1),
+        "": (0.035, 6),
+    }.items():
+        [row] = a.json(at + horizon, "human")
+        assert (row["brier"], row["n"]) == approx(expected)
+    query = {"early": 1, "horizon": "up to 7 days"}
+    [cell] = (c for c in caller.get("/api/leaderboard", **query)["items"] if not c["domain"])
+    [table] = caller.get("/boards/brier", **query)["items"]
+    assert table["scorecards"][0]["brier"] == cell["brier"]
+    assert "No scored forecast was made over a year before" in a.get(f"{at}over a year").text
+    assert a.get(f"{at}soon").status == 400
+    assert not a.get(f"{at}over a year&board=peer").page.select("select[name=horizon]")
+    assert caller.request("GET", "/boards/peer", params=query).status_code == 400
+
+
 def test_populations_are_ranked_apart_and_a_new_cohort_changes_no_page(site, clock):
     a, b = site.person("A"), site.person("B")
     question = play(site, {a: 0.6, b: 0.8}, None, slug="q")

@@ -16,7 +16,7 @@ from brierbook.gate.gate import Gate
 from brierbook.model.figures import AnyBoard, Board, BoardName, Medal, QuestionCounts, Scorecard
 from brierbook.model.instants import DAY, SECOND, moment
 from brierbook.model.intake import Note
-from brierbook.reports import sentences
+from brierbook.reports import caveats, sentences
 from brierbook.reports.job import Job
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.periods import Period, periods_of, read_period
@@ -27,6 +27,8 @@ from brierbook.scoring.timed.boards import Entries, standings
 from brierbook.scoring.timed.h_indexes import comment_indexes
 
 _OF_SCORECARDS = ("unranked", "leagues", "levels")
+_PER_HORIZON = ("unranked", "leagues", "floored", "coverage")
+"""Notes that count the scorecards, and so differ from one horizon to the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ class League:
     footer: str = ""
     periods: Sequence[str] = ()
     """Those that its questions fall in."""
+    horizon: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +80,15 @@ def league(job: Job, board: BoardName | None, *, medals: bool = False) -> League
         sentences.rules_line(rulebook, rule, None, scores.ledger),
         periods.names.to_list(),
     )
+
+
+def at_horizon(job: Job, horizon: str) -> League:
+    """Return the Brier board of the forecasts made so long before the close."""
+    whole, groups = league(job, None), job.scorer.groups(["horizon"])
+    cards = next((g.forecasters for g in groups if g.by["horizon"] == horizon), ())
+    notes = [note for note in whole.notes if note.code not in _PER_HORIZON]
+    notes += [n for n in caveats.about_board(job.scorer, cards) if n.code in _PER_HORIZON]
+    return replace(whole, cards=cards, notes=notes, horizon=horizon)
 
 
 def _without_medals(board: Board) -> Board:

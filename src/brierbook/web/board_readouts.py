@@ -20,14 +20,23 @@ from brierbook.reports.leaderboards import Placing, placings
 from brierbook.reports.leagues import League, Team
 from brierbook.reports.results import Comparison
 from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.grouping import horizon_names
 from brierbook.scoring.periods import Period
 from brierbook.web.readouts import Slice, for_everyone, request_of
 from brierbook.web.viewing import Viewing
 
 
 def site_league(
-    visit: Viewing, board: str, cohort: Cohort, part: Slice, period: Period | None, *, early: bool
+    visit: Viewing,
+    board: str,
+    cohort: Cohort,
+    part: Slice,
+    period: Period | None,
+    *,
+    early: bool,
+    horizon: str | None = None,
 ) -> League:
+    """Only the Brier board has a `horizon`."""
     view, gate = visit.view, for_everyone(visit)
     request = _site_request(visit, period, early=early)
 
@@ -38,12 +47,26 @@ def site_league(
             within = period or Period(year, year, visit.settings.zone)
             return leagues.comment_league(gate, within, scope.forecasters)
         rulebook = rulebooks.in_force(view, visit.cut)
+        if horizon:
+            job = ledger_jobs.job_at(gate, visit.cut, request, scope, rulebook)
+            return leagues.at_horizon(job, horizon)
         return _league(gate, visit, board, request, scope, rulebook)
 
     epoch = epochs.of_comments(view) if board == "comments" else epochs.of_scores(view)
     # Any forecast adds to its question's following, so that board is renewed by the hour too.
     hour = view.now // (DAY // 24) if board == "writing" else None
-    key = ("league", board, cohort.key, part, period, request.due_only, gate.viewer, epoch, hour)
+    key = (
+        "league",
+        board,
+        cohort.key,
+        part,
+        period,
+        horizon,
+        request.due_only,
+        gate.viewer,
+        epoch,
+        hour,
+    )
     return visit.site.boards.get(key, compute)
 
 
@@ -68,6 +91,10 @@ def leaderboard(
         epochs.of_scores(visit.view),
     )
     return visit.site.boards.get(key, compute)
+
+
+def horizons(visit: Viewing) -> list[str]:
+    return horizon_names(rulebooks.in_force(visit.view, visit.cut).horizons.days)
 
 
 def populations(visit: Viewing) -> list[Cohort]:

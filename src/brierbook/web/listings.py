@@ -151,6 +151,8 @@ def standings_of(visit: Visit, league: League, name: str, *, most: int, mixed: b
         leaders = [replace(card, name=label(card.name)) for card in league.cards[:5]]
         assert league.counts
         finding = sentences.board_summary([*leaders, *league.cards[5:]], league.counts, rulebook)
+        if league.horizon and league.counts.scored and not league.cards:
+            finding = f"No scored forecast was made {league.horizon} before its close."
         if any(card.brier for card in league.cards):
             found[name] = rankings.brier(league.cards, rulebook, most=most, label=label)
         if numeric := rankings.numeric(league.cards, rulebook, most=most, label=label):

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from brierbook.arena import forecasters, rulebooks
 from brierbook.arena.cohorts import Cohort, find
-from brierbook.errors import about
+from brierbook.errors import UsageError, about
 from brierbook.model.figures import HeadToHead, QuestionCounts, Scorecard, Standing
 from brierbook.model.lookup import check_choice
 from brierbook.model.messages import Listing, extended
@@ -17,7 +17,6 @@ from brierbook.model.records import Event, Population
 from brierbook.reports.leaderboards import Placing
 from brierbook.reports.leagues import League
 from brierbook.rules.writing import as_toml
-from brierbook.scoring.grouping import horizon_names
 from brierbook.scoring.periods import read_period
 from brierbook.web import board_readouts, phrases
 from brierbook.web.access import Access
@@ -102,6 +101,11 @@ class Periodic(Among):
     """Such as 2031, or 2030-2031."""
 
 
+class Narrowed(Periodic):
+    horizon: Line | None = None
+    """For the Brier board: one of the leaderboard's `horizons`."""
+
+
 class RuleChanges(Body):
     model_config = examples({"changes": {"forecasts.rule": "last"}, "reason": "It is simpler."})
     changes: Settings
@@ -116,7 +120,7 @@ def leaderboard(call: Call, wanted: Annotated[Cells, Query()]) -> Leaderboard:
     """
     rulebook = rulebooks.in_force(call.view, call.cut)
     with about("horizon"):
-        check_choice("horizon", wanted.horizon, horizons := horizon_names(rulebook.horizons.days))
+        check_choice("horizon", wanted.horizon, horizons := board_readouts.horizons(call))
     part = wanted.slice(call)
     found = [
         board_readouts.leaderboard(call, c, wanted.window, part, early=wanted.early)
@@ -145,15 +149,19 @@ def leaderboard(call: Call, wanted: Annotated[Cells, Query()]) -> Leaderboard:
 def board(
     call: Call,
     board: Literal["brier", "blind", "peer", "baseline", "writing", "comments"],
-    wanted: Annotated[Periodic, Query()],
+    wanted: Annotated[Narrowed, Query()],
 ) -> Listing[CohortTable]:
     """Read one of the site's boards."""
     with about("period"):
         period = read_period(wanted.period, call.settings.zone)
+    with about("horizon"):
+        if wanted.horizon and board != "brier":
+            raise UsageError("Only the Brier board has horizons.")
+        check_choice("horizon", wanted.horizon, board_readouts.horizons(call))
     part = wanted.slice(call)
     leagues = {
         cohort.key: board_readouts.site_league(
-            call, board, cohort, part, period, early=wanted.early
+            call, board, cohort, part, period, early=wanted.early, horizon=wanted.horizon
         )
         for cohort in wanted.cohorts(call)
     }

@@ -31,9 +31,14 @@ def boards(visit: Visit) -> Reply:
     period = read_period(visit.query.get("period") or None, visit.settings.zone)
     early = "early" in visit.query
     shown = [groups[chosen]] if chosen else board_readouts.populations(visit)
+    horizons = {"": "Any horizon"} | {h: h.capitalize() for h in board_readouts.horizons(visit)}
+    # The tabs keep the query, so the other boards pass over a horizon that was chosen here.
+    horizon = visit.choice("horizon", horizons, "") if board == "brier" else ""
     sections = []
     for cohort in shown:
-        league = board_readouts.site_league(visit, board, cohort, part, period, early=early)
+        league = board_readouts.site_league(
+            visit, board, cohort, part, period, early=early, horizon=horizon or None
+        )
         most, mixed = _ALONE if len(shown) == 1 else _APART, not cohort.is_population
         sections.append(
             (cohort, listings.standings_of(visit, league, cohort.key, most=most, mixed=mixed))
@@ -44,6 +49,7 @@ def boards(visit: Visit) -> Reply:
         "period": {"": "Any period"}
         | {p: p for p in sorted({*periods, *[str(period)] * bool(period)}, reverse=True)},
         "domain": listings.domain_choices(visit),
+        **({"horizon": horizons} if board == "brier" else {}),
         "window": readouts.WINDOWS,
         "times": readouts.TIMES,
     }
