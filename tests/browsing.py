@@ -95,6 +95,10 @@ def _addresses(site, route):
         "/questions/{question:int}": [f"/questions/{number}" for number in shown.values()],
         "/boards": ["/boards", "/boards?board=peer", "/boards?board=comments"],
         "/people/{person:int}": [f"/people/{a.id}", f"/people/{site.bot}"],
+        "/people/{person:int}/contributions": [
+            f"/people/{a.id}/contributions?{query}"
+            for query in ("early=1", "domain=none", f"tournament={site.tournament}")
+        ],
         "/arena/{person:int}": [f"/arena/{site.bot}"],
         "/foresight/lockboxes/{lockbox:int}": [f"/foresight/lockboxes/{site.lockbox}"],
         "/forecasts/{forecast:int}": [

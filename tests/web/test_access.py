@@ -24,6 +24,7 @@ FOR = {
     r"/tournaments/\S+/(manage|grades|terms|link|add|take-out|members|freeze)": ["author", "admin"],
     r"/sign-out|/account.*|/upload.*|POST /(questions|tournaments)/\S+": MEMBERS,
     r"/arena/.*|POST /(arena|forecasts/.*)": MEMBERS,
+    r"/people/\S+/contributions": None,
     r"/|/(questions|tournaments|people|receipts|forecasts).*": None,
     r"/(arena|boards|compare|cohorts|corrections|method|claims.*)": None,
     r"/(resolver|foresight.*|panel|storylines.*)": None,

@@ -18,8 +18,8 @@ class Column:
     """An aside, such as an interval, qualifies the column before it."""
     spare: bool = False
     """It may be dropped where there is no room."""
-    of: Literal["person"] | None = None
-    """A site sets each person's population beside their name."""
+    of: Literal["person", "standing"] | None = None
+    """A site sets each person's population beside their name, and links a standing to its rows."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,9 +24,17 @@ from brierbook.scoring.periods import read_period
 from brierbook.scoring.selection import made_late
 
 
+class LedgerJob(Job):
+    """It also knows the entries behind its book."""
+
+    def __init__(self, found: Extract, rulebook: Rulebook, request: Request, basis: Basis) -> None:
+        super().__init__(found, rulebook, request, basis)
+        self.found, self.basis = found, basis
+
+
 def job_at(
     gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook | None = None
-) -> Job:
+) -> LedgerJob:
     """Score a cut, under the rulebook in force there unless another is given."""
     rulebook = rulebook or rulebooks.in_force(gate.view, cut)
     return job_of(
@@ -41,7 +49,7 @@ def job_of(
     rulebook: Rulebook,
     request: Request,
     final: str | None = None,
-) -> Job:
+) -> LedgerJob:
     claimed, proxy = (int(np.count_nonzero(found.marks & m)) for m in (Mark.CLAIMED, Mark.PROXY))
     basis = Basis(
         position=cut.position,
@@ -51,12 +59,14 @@ def job_of(
         claimed=claimed,
         final=final,
     )
-    return Job(
+    return LedgerJob(
         replace(found, notes=(*found.notes, *_notes(basis, found))), rulebook, request, basis
     )
 
 
-def blind_job(gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook) -> Job:
+def blind_job(
+    gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook
+) -> LedgerJob:
     """Score each last blind commitment. Withdrawing it after seeing the crowd changes nothing."""
     found = extract(gate, cut, rulebook, replace(scope, having=scope.having | Mark.BLIND))
     forecasts = replace(found.book.forecasts, ends_at=constant(np.nan, len(found.positions)))
@@ -74,7 +84,7 @@ def details_apart(
     return pl.concat([Job(part, rulebook, request).details(relative=False) for part in parts])
 
 
-def final_job(gate: Gate, cut: Cut, final: finals.Final, request: Request) -> Job:
+def final_job(gate: Gate, cut: Cut, final: finals.Final, request: Request) -> LedgerJob:
     """Score a finalised board or, once it is reopened, its questions as they are at the cut."""
     view, options, zone = gate.view, final.options, settings_of(gate.view).zone
     request = replace(

@@ -99,7 +99,7 @@ def grid(board: Board, rulebook: Rulebook, *, most: int = BOARD_ROWS) -> Grid:
             "name",
             of="person",
         ),
-        Column("Score", cells(shown, lambda s: value(s.score, write))),
+        Column("Score", cells(shown, lambda s: value(s.score, write)), of="standing"),
         Column(
             f"{confidence(rulebook)} interval",
             cells(shown, lambda s: span(s.score, write, always_to=True)),

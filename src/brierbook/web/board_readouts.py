@@ -4,6 +4,7 @@ from typing import Any
 
 from brierbook.arena import epochs, finals, rulebooks, tournaments
 from brierbook.arena.cohorts import Cohort, cohorts
+from brierbook.arena.cohorts import find as find_cohort
 from brierbook.arena.cuts import Cut
 from brierbook.arena.scopes import Scope
 from brierbook.arena.tournaments import Tournament
@@ -14,6 +15,7 @@ from brierbook.model.figures import BoardName, Herding
 from brierbook.model.instants import DAY, moment
 from brierbook.model.records import Person
 from brierbook.reports import beliefs, leagues, ledger_jobs
+from brierbook.reports.contributions import Contributions, Summed
 from brierbook.reports.grade_books import grade_book
 from brierbook.reports.job import Request
 from brierbook.reports.leaderboards import Placing, placings
@@ -93,6 +95,33 @@ def leaderboard(
     return visit.site.boards.get(key, compute)
 
 
+def site_contributions(
+    visit: Viewing,
+    board: Summed,
+    cohort: Cohort,
+    part: Slice,
+    period: Period | None,
+    *,
+    early: bool,
+) -> Contributions:
+    """The whole board is scored, since a Peer score depends on who else is in its scope."""
+    gate, request = for_everyone(visit), _site_request(visit, period, early=early)
+
+    def compute() -> Contributions:
+        scope = part.applied(cohort.scope(visit.people))
+        return Contributions(ledger_jobs.job_at(gate, visit.cut, request, scope), board)
+
+    epoch = epochs.of_scores(visit.view)
+    key = (board, cohort.key, part, period, request.due_only, gate.viewer, epoch)
+    return visit.site.contributions.get(key, compute)
+
+
+def cohort_of(visit: Viewing, person: Person, name: str | None) -> Cohort:
+    """Find a cohort. Without a name, it is the population in which a person is ranked."""
+    own = next(c for c in populations(visit) if person.population in c.populations)
+    return find_cohort(visit.view, name) if name else own
+
+
 def horizons(visit: Viewing) -> list[str]:
     return horizon_names(rulebooks.in_force(visit.view, visit.cut).horizons.days)
 
@@ -124,6 +153,28 @@ def tournament_league(
 
     key = ("tournament", at, board, round_, epochs.of_tournaments(view))
     return visit.site.boards.get(key, compute)
+
+
+def tournament_contributions(
+    visit: Viewing, tournament: Tournament, round_: str | None
+) -> Contributions:
+    view, cut, at = visit.view, visit.cut, tournament.position
+
+    def compute() -> Contributions:
+        gate, request = audience_of(view, at), request_of(visit)
+        final = finals.look_up(view, cut, finals.of_tournament(at))
+        if final and round_ is None:
+            return Contributions(ledger_jobs.final_job(gate, cut, final, request), "tournament")
+        scope = tournaments.scope_of(view, cut, tournament, round_)
+        job = ledger_jobs.job_at(gate, cut, request, scope, tournament.terms.rulebook)
+        return Contributions(job, "tournament")
+
+    return visit.site.contributions.get((at, round_, epochs.of_tournaments(view)), compute)
+
+
+def rounds(visit: Viewing, tournament: Tournament) -> list[str]:
+    listed = tournaments.listed(visit.view, visit.cut, tournament.position)
+    return list(dict.fromkeys(filter(None, listed.values())))
 
 
 def is_frozen(visit: Viewing, tournament: Tournament) -> bool:

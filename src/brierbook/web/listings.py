@@ -17,7 +17,7 @@ from brierbook.web import readouts
 from brierbook.web.phrases import labelled
 from brierbook.web.replies import Records
 from brierbook.web.viewing import Viewing
-from brierbook.web.visits import Visit
+from brierbook.web.visits import Visit, address
 
 _T = TypeVar("_T")
 PAGE, _LONGEST = 30, 2_000
@@ -123,6 +123,8 @@ class Standings:
     rankings: dict[str, Ranking]
     records: Callable[[], Records]
     is_cut: bool
+    links: Sequence[str | None]
+    """For each standing that is shown: the address of the rows behind it."""
 
     @property
     def tables(self) -> dict[str, Callable[[], Records]]:
@@ -133,8 +135,19 @@ class Standings:
         return {name: ranking.figure for name, ranking in self.rankings.items() if ranking.figure}
 
 
-def standings_of(visit: Visit, league: League, name: str, *, most: int, mixed: bool) -> Standings:
-    """Where populations are `mixed`, each name in a sentence or a chart carries its own."""
+def standings_of(
+    visit: Visit,
+    league: League,
+    name: str,
+    *,
+    most: int,
+    mixed: bool,
+    scope: Mapping[str, object] | None = None,
+) -> Standings:
+    """Where populations are `mixed`, each name in a sentence or a chart carries its own.
+
+    `scope` is the query that finds this board's contributions, if it has any.
+    """
     label: Callable[[str], str] = str
     if mixed:
         label = lambda own: labelled(person) if (person := visit.named(own)) else own  # noqa: E731
@@ -165,4 +178,8 @@ def standings_of(visit: Visit, league: League, name: str, *, most: int, mixed: b
         return with_populations(visit, frame.to_dicts(), "name" if board else "forecaster")
 
     size = len(board.standings if board else league.cards)
-    return Standings(league, finding, found, records, size > most and not is_long)
+    links = []
+    if board and scope:
+        people = (visit.named(standing.name) for standing in board.standings[:most])
+        links = [who and address(f"/people/{who.position}/contributions", scope) for who in people]
+    return Standings(league, finding, found, records, size > most and not is_long, links)

@@ -29,6 +29,7 @@ class Site:
         # Apart, so that browsing many questions does not push out a board that took seconds.
         self.boards, self.details, self.beliefs = Cache(100), Cache(200), Cache(20_000)
         self.casebooks = Cache(2)  # Each holds all of a ledger's public claims.
+        self.contributions = Cache(4)  # Each holds a score for every forecaster and question.
 
     def pooling(self) -> AbstractContextManager[None]:
         """Share the counts of requests with the other servers."""

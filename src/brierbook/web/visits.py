@@ -22,6 +22,12 @@ from brierbook.web.viewing import Viewing
 _T = TypeVar("_T", bound=str)
 
 
+def address(path: str, query: Mapping[str, object]) -> str:
+    """Leave out the parts of the query that are empty."""
+    given = {name: item for name, item in query.items() if item}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
 class Visit(Viewing):
     def __init__(self, site: Site, request: Request, form: Form, *, by_key: bool) -> None:
         super().__init__(site, request)
@@ -62,8 +68,7 @@ class Visit(Viewing):
 
     def url(self, **changes: object) -> str:
         """Return this page's address with some of its query changed."""
-        query = {name: item for name, item in (self.query | changes).items() if item}
-        return f"{self.path}?{urlencode(query)}" if query else self.path
+        return address(self.path, self.query | changes)
 
     def _identify(self, *, by_key: bool) -> None:
         view = self.view

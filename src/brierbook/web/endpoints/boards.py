@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal
 from fastapi import Query
 from pydantic import Field
 
-from brierbook.arena import forecasters, rulebooks
+from brierbook.arena import forecasters, rulebooks, tournaments
 from brierbook.arena.cohorts import Cohort, find
 from brierbook.errors import UsageError, about
 from brierbook.model.figures import HeadToHead, QuestionCounts, Scorecard, Standing
 from brierbook.model.lookup import check_choice
 from brierbook.model.messages import Listing, extended
 from brierbook.model.records import Event, Population
+from brierbook.reports.contributions import Contribution, Reckoning
 from brierbook.reports.leaderboards import Placing
 from brierbook.reports.leagues import League
 from brierbook.rules.writing import as_toml
@@ -23,7 +24,7 @@ from brierbook.web.access import Access
 from brierbook.web.endpoints.records import Part
 from brierbook.web.rest.calls import Act, Call
 from brierbook.web.rest.declaring import Endpoints
-from brierbook.web.rest.inputs import Body, Line, Paging, Prose, Settings, examples
+from brierbook.web.rest.inputs import Body, Id, Line, Paging, Position, Prose, Settings, examples
 
 api = Endpoints("Boards")
 _FEWEST = 5
@@ -79,6 +80,13 @@ class Rules:
     toml: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Breakdown(Listing[Contribution]):
+    """The `points` of all the items add up to the standing's `total`."""
+
+    standing: Reckoning
+
+
 class Among(Part):
     cohort: Line | None = None
     """A cohort's key. By default, each population is ranked by itself."""
@@ -104,6 +112,13 @@ class Periodic(Among):
 class Narrowed(Periodic):
     horizon: Line | None = None
     """For the Brier board: one of the leaderboard's `horizons`."""
+
+
+class Behind(Periodic, Paging):
+    board: Literal["peer", "baseline"] = "peer"
+    tournament: Id | None = None
+    """Its standings, in the place of a board of the site and its filters."""
+    round: Line | None = None
 
 
 class RuleChanges(Body):
@@ -168,6 +183,26 @@ def board(
     return Listing(
         [extended(table(call, own), CohortTable, cohort=key) for key, own in leagues.items()]
     )
+
+
+@api.read("/people/{person}/contributions")
+def contributions(call: Call, person: Position, wanted: Annotated[Behind, Query()]) -> Breakdown:
+    """List the rows behind a Peer, Baseline or tournament standing, the largest gain first."""
+    who = forecasters.person(call.view, person)
+    if wanted.tournament:
+        tournament = tournaments.find(call.gate, wanted.tournament)
+        with about("round"):
+            check_choice("round", wanted.round, board_readouts.rounds(call, tournament))
+        found = board_readouts.tournament_contributions(call, tournament, wanted.round)
+    else:
+        with about("period"):
+            period = read_period(wanted.period, call.settings.zone)
+        cohort = board_readouts.cohort_of(call, who, wanted.cohort)
+        found = board_readouts.site_contributions(
+            call, wanted.board, cohort, wanted.slice(call), period, early=wanted.early
+        )
+    reckoning, rows = found.of(who)
+    return extended(wanted.of(rows), Breakdown, standing=reckoning)
 
 
 @api.read("/compare")

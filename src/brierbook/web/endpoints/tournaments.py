@@ -79,13 +79,12 @@ def one(call: Call, tournament: Position) -> Tournament:
     `/questions?tournament=` lists its questions.
     """
     found = tournaments.find(call.gate, tournament)
-    rounds = tournaments.listed(call.view, call.cut, tournament)
     return extended(
         found.terms,
         Tournament,
         **{name: getattr(found, name) for name in ("position", "organiser", "private", "blind")},
-        rounds=list(dict.fromkeys(filter(None, rounds.values()))),
-        questions=len(rounds),
+        rounds=board_readouts.rounds(call, found),
+        questions=len(tournaments.listed(call.view, call.cut, tournament)),
         rulebook=as_toml(found.terms.rulebook),
     )
 
@@ -100,7 +99,7 @@ def standings(
     """Read its standings, and those of its teams."""
     found = tournaments.find(call.gate, tournament)
     with about("round"):
-        check_choice("round", round, one(call, tournament).rounds)
+        check_choice("round", round, board_readouts.rounds(call, found))
     league, is_final = board_readouts.tournament_league(call, found, board, round)
     return extended(
         table(call, league),

@@ -1,16 +1,18 @@
-"""The site's boards, for each population apart, and two forecasters head to head."""
+"""The site's boards, for each population apart, the rows behind them, and a head to head."""
 
-from brierbook.arena import forecasters
-from brierbook.arena.cohorts import cohorts
+from brierbook.arena import forecasters, tournaments
+from brierbook.arena.cohorts import Cohort, cohorts
 from brierbook.errors import BrierbookError
-from brierbook.reports import card_grids
+from brierbook.model.records import Person
+from brierbook.reports import card_grids, standings
+from brierbook.reports.contributions import Contributions, Summed
 from brierbook.scoring.periods import read_period
 from brierbook.web import board_readouts, listings, readouts
 from brierbook.web.access import Access
 from brierbook.web.forms import in_plain_words
 from brierbook.web.replies import Page, Reply
 from brierbook.web.routing import Routes
-from brierbook.web.visits import Visit
+from brierbook.web.visits import Visit, address
 
 routes = Routes()
 BOARDS = {
@@ -21,7 +23,8 @@ BOARDS = {
     "writing": "Question writing",
     "comments": "Comments",
 }
-_APART, _ALONE = 15, 50
+_SUMMED: dict[Summed, None] = {"peer": None, "baseline": None}
+_APART, _ALONE, _ROWS = 15, 50, 100
 
 
 @routes.get("/boards", Access.READER)
@@ -40,9 +43,11 @@ def boards(visit: Visit) -> Reply:
             visit, board, cohort, part, period, early=early, horizon=horizon or None
         )
         most, mixed = _ALONE if len(shown) == 1 else _APART, not cohort.is_population
-        sections.append(
-            (cohort, listings.standings_of(visit, league, cohort.key, most=most, mixed=mixed))
+        scope = _scope(visit, board, cohort) if board in _SUMMED else None
+        found = listings.standings_of(
+            visit, league, cohort.key, most=most, mixed=mixed, scope=scope
         )
+        sections.append((cohort, found))
     periods = {name for _, found in sections for name in found.league.periods}
     filters = {
         "cohort": {"": "Each population"} | {key: group.name for key, group in groups.items()},
@@ -68,6 +73,29 @@ def boards(visit: Visit) -> Reply:
     )
 
 
+@routes.get("/people/{person:int}/contributions", Access.READER)
+def contributions(visit: Visit, person: int) -> Reply:
+    who = forecasters.person(visit.view, person)
+    if (tournament := visit.number("tournament")) is None:
+        found, where, back = _on_the_site(visit, who)
+    else:
+        found, where, back = _in_a_tournament(visit, tournament)
+    reckoning, rows = found.of(who)
+    context = {
+        "person": who,
+        "found": found,
+        "reckoning": reckoning,
+        "rows": listings.page_of(visit, rows, _ROWS),
+        "is_weighted": any(row.weight != 1 for row in rows),
+        "where": list(filter(None, where)),
+        "back": back,
+        "rules": address("/method", {"tournament": tournament}),
+        "write": standings.writer(found.board),
+    }
+    tables = {"contributions": rows, "standing": [reckoning]}
+    return Page("contributions.html", f"Contributions of {who.name}", context, tables)
+
+
 @routes.get("/compare", Access.READER)
 def compare(visit: Visit) -> Reply:
     names = [visit.query.get(side, "") for side in "ab"]
@@ -82,3 +110,36 @@ def compare(visit: Visit) -> Reply:
     context = {"found": found, "pair": pair, "grid": grid, "lines": []}
     records = listings.with_populations(visit, found.to_frame().to_dicts(), "a", "b")
     return Page("compare.html", "Head to head", context, {"comparison": records})
+
+
+def _scope(visit: Visit, board: str, cohort: Cohort) -> dict[str, object]:
+    """Return the query that a board and its contributions share."""
+    kept = {name: visit.query.get(name) for name in ("period", "domain", "window", "times")}
+    return {"board": board, "cohort": cohort.key, **kept, "early": int("early" in visit.query)}
+
+
+def _on_the_site(visit: Visit, who: Person) -> tuple[Contributions, list[str | None], str]:
+    """Return the rows, their scope in words, and the address of their board."""
+    board, part = visit.choice("board", _SUMMED, "peer"), readouts.Slice.of(visit)
+    cohort = board_readouts.cohort_of(visit, who, visit.query.get("cohort"))
+    period = read_period(visit.query.get("period") or None, visit.settings.zone)
+    early = "early" in visit.query
+    found = board_readouts.site_contributions(visit, board, cohort, part, period, early=early)
+    where = [
+        cohort.name,
+        str(period) if period else None,
+        part.domain,
+        readouts.WINDOWS[visit.query["window"]] if part.since else None,
+        readouts.TIMES["witnessed"] if part.own_only else None,
+        "Early outcomes too" if early and not period else None,
+    ]
+    return found, where, address("/boards", _scope(visit, board, cohort))
+
+
+def _in_a_tournament(visit: Visit, position: int) -> tuple[Contributions, list[str | None], str]:
+    tournament = tournaments.find(visit.gate, position)
+    rounds = dict.fromkeys(board_readouts.rounds(visit, tournament))
+    round_ = visit.choice("round", rounds, "") or None
+    found = board_readouts.tournament_contributions(visit, tournament, round_)
+    back = address(f"/tournaments/{position}", {"round": round_})
+    return found, [tournament.terms.name, round_], back

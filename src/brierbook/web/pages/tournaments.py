@@ -37,12 +37,11 @@ def tournament_list(visit: Visit) -> Reply:
 @routes.get(_AT, Access.READER)
 def tournament_page(visit: Visit, tournament: int) -> Reply:
     view, cut, found = visit.view, visit.cut, tournaments.find(visit.gate, tournament)
-    rounds = {"": "All rounds"} | {
-        r: r for r in tournaments.listed(view, cut, tournament).values() if r
-    }
+    rounds = {"": "All rounds"} | {r: r for r in board_readouts.rounds(visit, found)}
     board, round_ = visit.choice("board", _BOARDS, "tournament"), visit.choice("round", rounds, "")
     league, is_final = board_readouts.tournament_league(visit, found, board, round_ or None)
-    standings = listings.standings_of(visit, league, "standings", most=25, mixed=True)
+    scope = {"tournament": tournament, "round": round_} if board == "tournament" else None
+    standings = listings.standings_of(visit, league, "standings", most=25, mixed=True, scope=scope)
     wanted = Filter(tournament=tournament, round=round_ or None)
     shown = listings.paged(
         visit, lambda most, skip: search.find(visit.gate, wanted, most=most, skip=skip)
