@@ -168,7 +168,7 @@ def test_herding_is_told_for_each_population(site, clock):
     assert {key: figures(caller.get("/herding", cohort=key)) for key in expected} == expected
     assert figures(caller.get("/herding", cohort="assisted")) == expected["human"]
     assert figures(caller.get("/herding")) == approx((2, (0.05 + 0.16) / (0.25 + 0.16), 0.225))
-    assert "External agents 1 1 1 100% 0.320" in a.get("/cohorts").text
+    assert "External agents 1 1 revised 100% 0.320" in a.get("/cohorts").text
     assert caller.request("GET", "/herding?cohort=robots").status_code == 400
 
 

@@ -11,6 +11,8 @@ from brierbook.reports.grids import Column, Grid
 
 Populations: TypeAlias = Mapping[str, Population]
 """By name. A consensus has none."""
+_GIVE_WAY = ("range", "Coverage")
+"""A Brier board already fills 80 columns, so there these make room."""
 
 
 def in_grid(grid: Grid, populations: Populations) -> Grid:
@@ -19,7 +21,7 @@ def in_grid(grid: Grid, populations: Populations) -> Grid:
         return grid
     columns = []
     for column in grid.columns:
-        columns.append(column)
+        columns.append(replace(column, spare=column.spare or column.heading in _GIVE_WAY))
         if column.of == "person":
             found = (populations.get(name) for name in column.cells)
             words = [POPULATIONS[own] if own else "" for own in found]
