@@ -209,8 +209,8 @@ class Scores(_Result):
 
 def with_populations(scores: Scores, people: Iterable[Person]) -> Scores:
     """Say which population each of those who are named belongs to."""
-    rows = [*scores.forecasters, *(row for board in scores.boards for row in board.standings)]
-    named = {row.name for row in rows if not row.consensus}
+    named = {card.name for card in scores if not card.consensus}
+    named |= {row.name for board in scores.boards for row in board.standings if not row.consensus}
     return replace(scores, _populations={p.name: p.population for p in people if p.name in named})
 
 

@@ -181,5 +181,7 @@ def standings_of(
     links = []
     if board and scope:
         people = (visit.named(standing.name) for standing in board.standings[:most])
-        links = [who and address(f"/people/{who.position}/contributions", scope) for who in people]
+        links = [
+            address(f"/people/{p.position}/contributions", scope) if p else None for p in people
+        ]
     return Standings(league, finding, found, records, size > most and not is_long, links)

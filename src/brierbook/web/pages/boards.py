@@ -10,7 +10,7 @@ from brierbook.scoring.periods import read_period
 from brierbook.web import board_readouts, listings, readouts
 from brierbook.web.access import Access
 from brierbook.web.forms import in_plain_words
-from brierbook.web.replies import Page, Reply
+from brierbook.web.replies import Page, Records, Reply
 from brierbook.web.routing import Routes
 from brierbook.web.visits import Visit, address
 
@@ -92,7 +92,7 @@ def contributions(visit: Visit, person: int) -> Reply:
         "rules": address("/method", {"tournament": tournament}),
         "write": standings.writer(found.board),
     }
-    tables = {"contributions": rows, "standing": [reckoning]}
+    tables: dict[str, Records] = {"contributions": rows, "standing": [reckoning]}
     return Page("contributions.html", f"Contributions of {who.name}", context, tables)
 
 
