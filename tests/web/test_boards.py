@@ -93,6 +93,29 @@ def test_a_site_board_waits_for_the_scheduled_close(site, clock):
     assert column(a.json("/boards", "human"), "brier") == approx({"A": 0.04})
 
 
+def test_the_brier_board_by_horizon(site):
+    a = site.person("A")
+    for _ in range(5):
+        play(site, {a: 0.9}, closes="2031-03-06")
+    play(site, {a: 0.6}, closes="2031-03-24")
+    caller, at = site.token(a), "/boards?early=1&horizon="
+    for horizon, expected in {
+        "up to 7 days": (0.01, 5),
+        "up to 30 days": (0.16, 1),
+        "": (0.035, 6),
+    }.items():
+        [row] = a.json(at + horizon, "human")
+        assert (row["brier"], row["n"]) == approx(expected)
+    query = {"early": 1, "horizon": "up to 7 days"}
+    [cell] = (c for c in caller.get("/api/leaderboard", **query)["items"] if not c["domain"])
+    [table] = caller.get("/boards/brier", **query)["items"]
+    assert table["scorecards"][0]["brier"] == cell["brier"]
+    assert "No scored forecast was made over a year before" in a.get(f"{at}over a year").text
+    assert a.get(f"{at}soon").status == 400
+    assert not a.get(f"{at}over a year&board=peer").page.select("select[name=horizon]")
+    assert caller.request("GET", "/boards/peer", params=query).status_code == 400
+
+
 def test_populations_are_ranked_apart_and_a_new_cohort_changes_no_page(site, clock):
     a, b = site.person("A"), site.person("B")
     question = play(site, {a: 0.6, b: 0.8}, None, slug="q")
@@ -119,6 +142,34 @@ def test_populations_are_ranked_apart_and_a_new_cohort_changes_no_page(site, clo
     assert gaps == approx({"Humans": 0.1, "External agents": -0.5, "Optimists": 0.2})
     assert "Optimists 80% chance 1" in a.get(f"/questions/{question}").text
     assert "Optimists" in a.get("/boards").text
+
+
+def test_herding_is_told_for_each_population(site, clock):
+    a, bot = site.person("A"), site.agent("Bot")
+    others = {site.person(f"O{n}"): 0.8 for n in range(5)}
+    question = play(site, {a: 0.3, **others}, None, blind=True, slug="q")
+    bot.forecast("q", 0.4)
+    a.acts.reveal(question)
+    assert bot.request("POST", "/questions/q/reveal").ok
+    a.acts.forecast(question, 0.4, assisted=True)
+    bot.forecast("q", 0.8)
+    caller = site.token(a)
+    assert caller.get("/herding", cohort="external_agent")["pairs"] == 0  # It is still hidden.
+    clock.wait(days=13)
+    site.admin.acts.approve(a.acts.resolve(question, "yes"))
+
+    def figures(row):
+        return row["pairs"], row["shift"]["value"], row["gain"]["value"]
+
+    # A went 0.1 of a gap of 0.5, from 0.49 to 0.36. The bot went all of 0.4, from 0.36 to 0.04.
+    expected = {"human": approx((1, 0.2, 0.13)), "external_agent": approx((1, 1, 0.32))}
+    rows = a.json("/cohorts", "herding-by-population")
+    assert {row["population"]: figures(row) for row in rows} == expected
+    assert {key: figures(caller.get("/herding", cohort=key)) for key in expected} == expected
+    assert figures(caller.get("/herding", cohort="assisted")) == expected["human"]
+    assert figures(caller.get("/herding")) == approx((2, (0.05 + 0.16) / (0.25 + 0.16), 0.225))
+    assert "External agents 1 1 revised 100% 0.320" in a.get("/cohorts").text
+    assert caller.request("GET", "/herding?cohort=robots").status_code == 400
 
 
 def test_a_tournament_from_join_link_to_frozen_prizes(site, clock, tmp_path):
@@ -165,6 +216,31 @@ def test_a_tournament_from_join_link_to_frozen_prizes(site, clock, tmp_path):
 
     site.admin.acts.approve(a.acts.correct(first, "no"))
     assert (a.json(at)["final"], a.json(f"/people/{b.id}", "medals")) == (False, [])
+
+
+def test_a_frozen_tournament_is_final_on_every_tab(site):
+    a, (cup, at) = site.person("A"), start(site)
+    question = play(site, {a: 0.8}, tournament=cup, round="One")
+
+    def states():
+        pages = (a.get(at + query).page for query in ("", "?board=brier", "?round=One"))
+        return {
+            (bool(page.find(class_="chip", string="Final")), bool(page.select("[action$=join]")))
+            for page in pages
+        }
+
+    assert states() == {(False, True)}
+    site.admin.submit(f"{at}/manage", "/freeze")
+    assert states() == {(True, False)}
+    site.admin.acts.approve(a.acts.correct(question, "no"))
+    assert states() == {(False, True)}
+
+
+def test_a_board_names_a_rule_only_once_something_is_scored(site):
+    a = site.person("A")
+    play(site, {a: 0.8})
+    assert "rule “" not in a.get("/boards").text
+    assert "rule “time”" in a.get("/boards?early=1").text
 
 
 def test_claimed_and_proxy_forecasts_count_only_if_the_organiser_says_so(site, clock):

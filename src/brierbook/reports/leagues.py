@@ -12,15 +12,12 @@ from brierbook.arena.books import extract
 from brierbook.arena.cuts import Cut
 from brierbook.arena.forecasters import names_of
 from brierbook.arena.scopes import Scope
-from brierbook.arena.values import Mark
 from brierbook.gate.gate import Gate
-from brierbook.model.columns import constant
 from brierbook.model.figures import AnyBoard, Board, BoardName, Medal, QuestionCounts, Scorecard
 from brierbook.model.instants import DAY, SECOND, moment
 from brierbook.model.intake import Note
-from brierbook.reports import sentences
-from brierbook.reports.job import Job, Request
-from brierbook.reports.ledger_jobs import job_of
+from brierbook.reports import caveats, sentences
+from brierbook.reports.job import Job
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.periods import Period, periods_of, read_period
 from brierbook.scoring.scorer import Scorer
@@ -30,6 +27,8 @@ from brierbook.scoring.timed.boards import Entries, standings
 from brierbook.scoring.timed.h_indexes import comment_indexes
 
 _OF_SCORECARDS = ("unranked", "leagues", "levels")
+_PER_HORIZON = ("unranked", "leagues", "floored", "coverage")
+"""Notes that count the scorecards, and so differ from one horizon to the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +41,7 @@ class League:
     footer: str = ""
     periods: Sequence[str] = ()
     """Those that its questions fall in."""
+    horizon: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +69,26 @@ def league(job: Job, board: BoardName | None, *, medals: bool = False) -> League
     periods = periods_of(
         selection.book.questions, selection.opens_at, rulebook.periods, selection.zone
     )
+    # Which rule applies depends on the scored questions, so without any there is none to name.
+    rule = scores.rules.rule if scores.question_counts.scored and not board else None
     return League(
         rulebook,
         scores.forecasters,
         next((each if medals else _without_medals(each) for each in scores.boards), None),
         scores.question_counts,
         [note for note in scores.notes if not (board and note.code in _OF_SCORECARDS)],
-        sentences.rules_line(rulebook, None if board else scores.rules.rule, None, scores.ledger),
+        sentences.rules_line(rulebook, rule, None, scores.ledger),
         periods.names.to_list(),
     )
+
+
+def at_horizon(job: Job, horizon: str) -> League:
+    """Return the Brier board of the forecasts made so long before the close."""
+    whole, groups = league(job, None), job.scorer.groups(["horizon"])
+    cards = next((g.forecasters for g in groups if g.by["horizon"] == horizon), ())
+    notes = [note for note in whole.notes if note.code not in _PER_HORIZON]
+    notes += [n for n in caveats.about_board(job.scorer, cards) if n.code in _PER_HORIZON]
+    return replace(whole, cards=cards, notes=notes, horizon=horizon)
 
 
 def _without_medals(board: Board) -> Board:
@@ -90,14 +101,6 @@ def without_prizes(found: League) -> League:
         return found
     table = tuple(replace(s, prize=None, prize_share=None) for s in found.board.standings)
     return replace(found, board=replace(found.board, standings=table))
-
-
-def blind_job(gate: Gate, cut: Cut, request: Request, scope: Scope, rulebook: Rulebook) -> Job:
-    """Score each last blind commitment. Withdrawing it after seeing the crowd changes nothing."""
-    found = extract(gate, cut, rulebook, replace(scope, having=scope.having | Mark.BLIND))
-    forecasts = replace(found.book.forecasts, ends_at=constant(np.nan, len(found.positions)))
-    found = replace(found, book=replace(found.book, forecasts=forecasts))
-    return job_of(gate, cut, found, rulebook, replace(request, rule="last"))
 
 
 def comment_league(gate: Gate, period: Period, among: Collection[int] | None) -> League:

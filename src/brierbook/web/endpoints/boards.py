@@ -7,24 +7,24 @@ from typing import Annotated, Any, Literal
 from fastapi import Query
 from pydantic import Field
 
-from brierbook.arena import forecasters, rulebooks
+from brierbook.arena import forecasters, rulebooks, tournaments
 from brierbook.arena.cohorts import Cohort, find
-from brierbook.errors import about
+from brierbook.errors import UsageError, about
 from brierbook.model.figures import HeadToHead, QuestionCounts, Scorecard, Standing
 from brierbook.model.lookup import check_choice
 from brierbook.model.messages import Listing, extended
 from brierbook.model.records import Event, Population
+from brierbook.reports.contributions import Contribution, Reckoning
 from brierbook.reports.leaderboards import Placing
 from brierbook.reports.leagues import League
 from brierbook.rules.writing import as_toml
-from brierbook.scoring.grouping import horizon_names
 from brierbook.scoring.periods import read_period
-from brierbook.web import phrases, readouts
+from brierbook.web import board_readouts, phrases
 from brierbook.web.access import Access
 from brierbook.web.endpoints.records import Part
 from brierbook.web.rest.calls import Act, Call
 from brierbook.web.rest.declaring import Endpoints
-from brierbook.web.rest.inputs import Body, Line, Paging, Prose, Settings, examples
+from brierbook.web.rest.inputs import Body, Id, Line, Paging, Position, Prose, Settings, examples
 
 api = Endpoints("Boards")
 _FEWEST = 5
@@ -80,6 +80,13 @@ class Rules:
     toml: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Breakdown(Listing[Contribution]):
+    """The `points` of all the items add up to the standing's `total`."""
+
+    standing: Reckoning
+
+
 class Among(Part):
     cohort: Line | None = None
     """A cohort's key. By default, each population is ranked by itself."""
@@ -87,10 +94,7 @@ class Among(Part):
     """Count an outcome before its question's scheduled close, which flatters optimists."""
 
     def cohorts(self, call: Call) -> list[Cohort]:
-        return [find(call.view, self.cohort)] if self.cohort else readouts.populations(call)
-
-    def counts_early(self, call: Call) -> bool:
-        return self.early or not call.settings.shared
+        return [find(call.view, self.cohort)] if self.cohort else board_readouts.populations(call)
 
 
 class Cells(Among, Paging):
@@ -103,6 +107,18 @@ class Cells(Among, Paging):
 class Periodic(Among):
     period: Line | None = None
     """Such as 2031, or 2030-2031."""
+
+
+class Narrowed(Periodic):
+    horizon: Line | None = None
+    """For the Brier board: one of the leaderboard's `horizons`."""
+
+
+class Behind(Periodic, Paging):
+    board: Literal["peer", "baseline"] = "peer"
+    tournament: Id | None = None
+    """Its standings, in the place of a board of the site and its filters."""
+    round: Line | None = None
 
 
 class RuleChanges(Body):
@@ -119,10 +135,10 @@ def leaderboard(call: Call, wanted: Annotated[Cells, Query()]) -> Leaderboard:
     """
     rulebook = rulebooks.in_force(call.view, call.cut)
     with about("horizon"):
-        check_choice("horizon", wanted.horizon, horizons := horizon_names(rulebook.horizons.days))
-    part, early = wanted.slice(call), wanted.counts_early(call)
+        check_choice("horizon", wanted.horizon, horizons := board_readouts.horizons(call))
+    part = wanted.slice(call)
     found = [
-        readouts.leaderboard(call, c, wanted.window, part, early=early)
+        board_readouts.leaderboard(call, c, wanted.window, part, early=wanted.early)
         for c in wanted.cohorts(call)
     ]
     asked = {"domain": wanted.domain, "horizon": wanted.horizon, "forecaster": wanted.forecaster}
@@ -148,14 +164,20 @@ def leaderboard(call: Call, wanted: Annotated[Cells, Query()]) -> Leaderboard:
 def board(
     call: Call,
     board: Literal["brier", "blind", "peer", "baseline", "writing", "comments"],
-    wanted: Annotated[Periodic, Query()],
+    wanted: Annotated[Narrowed, Query()],
 ) -> Listing[CohortTable]:
     """Read one of the site's boards."""
     with about("period"):
         period = read_period(wanted.period, call.settings.zone)
-    part, early = wanted.slice(call), wanted.counts_early(call)
+    with about("horizon"):
+        if wanted.horizon and board != "brier":
+            raise UsageError("Only the Brier board has horizons.")
+        check_choice("horizon", wanted.horizon, board_readouts.horizons(call))
+    part = wanted.slice(call)
     leagues = {
-        cohort.key: readouts.site_league(call, board, cohort, part, period, early=early)
+        cohort.key: board_readouts.site_league(
+            call, board, cohort, part, period, early=wanted.early, horizon=wanted.horizon
+        )
         for cohort in wanted.cohorts(call)
     }
     return Listing(
@@ -163,11 +185,31 @@ def board(
     )
 
 
+@api.read("/people/{person}/contributions")
+def contributions(call: Call, person: Position, wanted: Annotated[Behind, Query()]) -> Breakdown:
+    """List the rows behind a Peer, Baseline or tournament standing, the largest gain first."""
+    who = forecasters.person(call.view, person)
+    if wanted.tournament:
+        tournament = tournaments.find(call.gate, wanted.tournament)
+        with about("round"):
+            check_choice("round", wanted.round, board_readouts.rounds(call, tournament))
+        found = board_readouts.tournament_contributions(call, tournament, wanted.round)
+    else:
+        with about("period"):
+            period = read_period(wanted.period, call.settings.zone)
+        cohort = board_readouts.cohort_of(call, who, wanted.cohort)
+        found = board_readouts.site_contributions(
+            call, wanted.board, cohort, wanted.slice(call), period, early=wanted.early
+        )
+    reckoning, rows = found.of(who)
+    return extended(wanted.of(rows), Breakdown, standing=reckoning)
+
+
 @api.read("/compare")
 def compare(call: Call, a: Line, b: Line) -> Compared:
     """Compare two forecasters, by name, on the questions that both answered."""
     first, second = (call.people[forecasters.find(call.view, name)] for name in (a, b))
-    found, _ = readouts.comparison(call, first, second)
+    found, _ = board_readouts.comparison(call, first, second)
     return extended(found, Compared, a_population=first.population, b_population=second.population)
 
 
