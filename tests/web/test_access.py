@@ -6,6 +6,7 @@ import pytest
 
 from brierbook.web.endpoints import ENDPOINTS
 from brierbook.web.pages import ROUTES
+from brierbook.web.watching import PROBES
 from tests.sites import PASSWORD, Client, serving
 
 RANKS = ["visitor", "forecaster", "author", "reviewer", "coder", "resolver", "admin"]
@@ -55,7 +56,7 @@ def test_every_route_in_every_role(site, public):
     parts |= dict.fromkeys(["forecast", "draft", "storyline"], entry)
     served = {(m, r.path) for r in site.app.routes for m in r.methods - {"HEAD"}}
     declared = {(route.method, route.path) for route in (*ROUTES, *ENDPOINTS)}
-    assert served == declared | {("POST", "/mcp")}
+    assert served == declared | {("POST", "/mcp"), *(("GET", path) for path in PROBES)}
 
     for route in sorted(ROUTES, key=lambda route: route.path == "/sign-out"):
         path = route.path.replace(":int", "").format(**parts)

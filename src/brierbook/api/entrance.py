@@ -193,7 +193,7 @@ def makes_accounts(view: View, token: Token | None, *, by_provider: bool = False
 
 def tournament_of(view: View, token: Token) -> tournaments.Tournament | None:
     """Whoever holds its link may know what they are joining."""
-    everything = gate_for(view, gate.OWNER)
+    everything = gate_for(view, gate.SEES_ALL)
     return tournaments.find(everything, token.tournament) if token.tournament else None
 
 

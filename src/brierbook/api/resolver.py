@@ -15,7 +15,7 @@ from brierbook.arena.resolver import attempts, findings, metrics, policies, pric
 from brierbook.arena.states import State
 from brierbook.arena.wording import wordings
 from brierbook.errors import BrierbookError, UsageError
-from brierbook.gate.gate import OWNER
+from brierbook.gate.gate import SEES_ALL
 from brierbook.ledger.view import View
 from brierbook.model.attempts import (
     Attempt,
@@ -114,7 +114,7 @@ class Resolver(Branch):
     def _log(self, at: int, criterion: Criterion, finding: Finding, *, dry_run: bool) -> Attempt:
         with recording(self._store, None, dry_run=dry_run) as writer:
             position = findings.log(writer, at, criterion.service, finding)
-            [attempt] = attempts.read(gate_for(writer, OWNER), [position])
+            [attempt] = attempts.read(gate_for(writer, SEES_ALL), [position])
         return replace(attempt, position=None, proposal=None) if dry_run else attempt
 
     def _price(

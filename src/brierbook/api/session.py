@@ -12,7 +12,7 @@ from brierbook.arena.founding import recording, settings_of
 from brierbook.arena.viewers import gate_of
 from brierbook.errors import UsageError, about
 from brierbook.formats.typed.moments import read_moment
-from brierbook.gate.gate import OWNER, Gate
+from brierbook.gate.gate import SEES_ALL, Gate
 from brierbook.ledger.store import Store
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
@@ -94,7 +94,7 @@ class Session:
 
     def _event(self, view: View, position: int) -> Event:
         """Tell the actor what they have just recorded, even if it is hidden from now on."""
-        return history.events(gate_for(view, OWNER), Cut.of(view), [position])[0]
+        return history.events(gate_for(view, SEES_ALL), Cut.of(view), [position])[0]
 
     def _question(self, view: View, position: int) -> Question:
         return next(history.questions(self._gate(view), Cut.of(view), [position]))

@@ -17,7 +17,7 @@ from brierbook.arena import releases
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.founding import key_of, recording
 from brierbook.errors import ConflictError, DiskFullError, StorageError
-from brierbook.gate.gate import OWNER, PUBLIC, Gate
+from brierbook.gate.gate import PUBLIC, SEES_ALL, Gate
 from brierbook.ledger import stamps
 from brierbook.ledger.store import Store
 from brierbook.model.records import Saved
@@ -28,7 +28,7 @@ from brierbook.reports.documents import as_json
 def export(store: Store, folder: Path, *, public: bool) -> Saved:
     """Export one state of the ledger. An earlier export in the folder is replaced."""
     with _staging(folder, public=public) as stage, store.reading() as view:
-        return _write(gate_for(view, PUBLIC if public else OWNER), stage, folder)
+        return _write(gate_for(view, PUBLIC if public else SEES_ALL), stage, folder)
 
 
 def freeze(store: Store, name: str, folder: Path, *, public: bool, by: int | None) -> Saved:
@@ -36,7 +36,7 @@ def freeze(store: Store, name: str, folder: Path, *, public: bool, by: int | Non
     with _staging(folder, public=public) as stage:
         with store.reading() as view:
             releases.require_unused(view, name)
-            saved = _write(gate_for(view, PUBLIC if public else OWNER), stage, folder)
+            saved = _write(gate_for(view, PUBLIC if public else SEES_ALL), stage, folder)
         files = layout.digests(stage)
         (stage / layout.SUMS).write_bytes((sums := layout.sums_text(files)).encode())
         with recording(store, by) as writer:

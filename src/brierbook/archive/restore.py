@@ -7,7 +7,7 @@ from brierbook.archive.audit import Audit, Trust
 from brierbook.archive.lines import Walk, read_entries
 from brierbook.arena.catalogue import gate_for
 from brierbook.errors import ConflictError, ProofError
-from brierbook.gate.gate import OWNER
+from brierbook.gate.gate import SEES_ALL
 from brierbook.ledger import stamps
 from brierbook.ledger.store import Store
 from brierbook.ledger.writer import Writer
@@ -62,7 +62,7 @@ def _take_over(writer: Writer, folder: Path, checkpoint: Checkpoint, *, public: 
     audit.stamps(anchors, walk.has)
     if not audit.ok:
         raise ProofError(next(c.text for c in audit.result().checks if c.status == "failed"))
-    audit.withheld(gate_for(writer, OWNER), walk)
+    audit.withheld(gate_for(writer, SEES_ALL), walk)
     if not audit.ok:
         which = "is public, and " if public else ""
         raise ProofError(

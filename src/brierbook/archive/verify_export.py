@@ -14,7 +14,7 @@ from brierbook.archive.lines import Walk, read_entries, read_json
 from brierbook.archive.readings import LATER_COLUMNS, Readings, readings_of
 from brierbook.arena.catalogue import gate_for
 from brierbook.errors import BrierbookError, ProofError
-from brierbook.gate.gate import OWNER, PUBLIC, Gate
+from brierbook.gate.gate import PUBLIC, SEES_ALL, Gate
 from brierbook.ledger.view import View
 from brierbook.model.records import Verification
 from brierbook.model.wording import count, listing, quote
@@ -37,7 +37,7 @@ def verify_export(folder: Path, trust: Trust, now: int) -> Verification:
         ):
             if key != audit.key:
                 audit.say("signature", "failed", f"The file {layout.KEY} is not the log's key.")
-            gate = gate_for(view, PUBLIC if manifest.public else OWNER)
+            gate = gate_for(view, PUBLIC if manifest.public else SEES_ALL)
             audit.withheld(gate, walk)
             if audit.ok:
                 _check_age(audit, gate, walk, now)

@@ -7,7 +7,7 @@ from sqlalchemy import Table, func, select
 from brierbook.archive.audit import Audit, Trust
 from brierbook.arena.catalogue import gate_for
 from brierbook.errors import ProofError, WrongEntryError
-from brierbook.gate.gate import OWNER
+from brierbook.gate.gate import SEES_ALL
 from brierbook.ledger import schema, stamps
 from brierbook.ledger.database import Database
 from brierbook.ledger.store import Store
@@ -25,7 +25,7 @@ def verify_ledger(store: Store, trust: Trust) -> Verification:
             walk,
             replayed,
         ):
-            audit.withheld(gate_for(replayed, OWNER), walk)
+            audit.withheld(gate_for(replayed, SEES_ALL), walk)
             with audit.checking("tables"):
                 _check_tables(view, replayed)
                 audit.say("tables", "passed", "The tables that queries use say what the log says.")

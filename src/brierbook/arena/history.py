@@ -23,6 +23,7 @@ from brierbook.ledger.erasure import erasures
 from brierbook.ledger.view import BATCH, View
 from brierbook.model.instants import moment
 from brierbook.model.records import Event, Question
+from brierbook.model.wording import ERASED
 from brierbook.proofs.entries import VALUE, Entry
 
 _FIRST_RULEBOOK = 3
@@ -167,7 +168,7 @@ def questions(gate: Gate, cut: Cut, among: Collection[int] | None = None) -> Ite
             status=state.status(now),
             options=options,
             range=range_of(state),
-            criteria="[erased]" if "criteria" in wording.erased else wording.texts.get("criteria"),
+            criteria=ERASED if "criteria" in wording.erased else wording.texts.get("criteria"),
             source=wording.texts.get("source"),
             domain=wording.texts.get("domain"),
             criterion=str(own_terms.criterion or "") or None,

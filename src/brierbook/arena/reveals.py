@@ -16,7 +16,7 @@ from brierbook.arena.states import State
 from brierbook.arena.tables import reveals
 from brierbook.arena.values import Mark, read_number, write_number
 from brierbook.errors import ConflictError
-from brierbook.gate.gate import OWNER, Gate
+from brierbook.gate.gate import SEES_ALL, Gate
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer
 from brierbook.model.figures import Crowd
@@ -57,7 +57,7 @@ def reveal(writer: Writer, question: State) -> Reveal:
         every_agent=True,
     )
     rulebook = rulebooks.in_force(writer, cut)
-    found = extract(Gate(writer, OWNER, ()), cut, rulebook, others)
+    found = extract(Gate(writer, SEES_ALL, ()), cut, rulebook, others)
     stands = standing(found.book, writer.now / SECOND)
     crowd = crowds(found.book, stands, "median", rulebook, found.voices).get(0)
     if crowd is None or crowd.operators < FEWEST_OTHERS:

@@ -19,6 +19,7 @@ from brierbook.ledger.schema import Position, derived, private_entries
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.lookup import check_choice
+from brierbook.model.wording import ERASED
 from brierbook.proofs.entries import Draft, Entry
 from brierbook.rules.loading import amended, read_rulebook
 from brierbook.rules.rulebook import Rulebook
@@ -308,7 +309,7 @@ def _listing(
 
 def _read(first: Entry, last: Entry) -> Tournament:
     terms = Terms(
-        name=last.texts.get("name", "[erased]"),
+        name=last.texts.get("name", ERASED),
         description=last.texts.get("description"),
         rulebook=read_rulebook(last.value["toml"]),
         counts_claimed=last.value["claimed"],

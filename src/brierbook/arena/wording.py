@@ -14,6 +14,7 @@ from brierbook.ledger.erasure import erasures
 from brierbook.ledger.handles import tidy
 from brierbook.ledger.schema import texts
 from brierbook.ledger.view import BATCH, View, batches
+from brierbook.model.wording import ERASED
 
 _LONGEST_NAME, _LONGEST_TEXT, _SLUG = 1_000, 100_000, 32
 
@@ -72,7 +73,7 @@ class Wording:
 
     @property
     def title(self) -> str:
-        return "[erased]" if "title" in self.erased else self.texts.get("title", self.slug)
+        return ERASED if "title" in self.erased else self.texts.get("title", self.slug)
 
     @property
     def lost_its_terms(self) -> bool:

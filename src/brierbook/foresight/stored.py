@@ -9,12 +9,12 @@ from sqlalchemy import Select, Table, select
 from brierbook.arena import rulebooks
 from brierbook.arena.cuts import Cut
 from brierbook.arena.foresight import surveys, tables
-from brierbook.arena.foresight.predictions import ERASED
 from brierbook.foresight import matching, similar
 from brierbook.foresight.names import KEY, keyed
 from brierbook.foresight.scorecard import Tally
 from brierbook.ledger.schema import texts
 from brierbook.ledger.view import View
+from brierbook.model.wording import ERASED
 
 IS_NAMED = ~pl.col("erased")
 

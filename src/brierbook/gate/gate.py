@@ -37,7 +37,7 @@ class Viewer:
 
 
 PUBLIC = Viewer()
-OWNER = Viewer(sees_private=True, sees_hidden=True)
+SEES_ALL = Viewer(sees_private=True, sees_hidden=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ import polars as pl
 
 from brierbook.model.columns import Bools, Columnar, Floats, Ints, Labels, Ragged, constant
 
-DAY = 86_400.0
+DAY_SECONDS = 86_400.0
 
 
 def on_the_day(deadlines: Floats) -> Floats:

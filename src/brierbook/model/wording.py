@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 _LONGEST_QUOTE = 60
 
+ERASED = "[erased]"
+
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """Join a number and its noun.

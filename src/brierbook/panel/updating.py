@@ -10,6 +10,7 @@ from brierbook.errors import BadReplyError
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.panel import Ruling, Storyline
+from brierbook.model.wording import ERASED
 from brierbook.panel import prompts
 from brierbook.panel.matters import Matter
 from brierbook.panel.sitting import Kept, Sitting
@@ -56,7 +57,7 @@ def update(sitting: Sitting, matter: Matter, briefing: Briefing) -> Ruling:
         pulls = [
             share * (own - 1) * (ratio - 1) for (own, _), share in zip(said, says, strict=True)
         ]
-        trigger = made[pulls.index(max(pulls))].texts.get("trigger", "[erased]")
+        trigger = made[pulls.index(max(pulls))].texts.get("trigger", ERASED)
         question, ratio = states.find(writer, at), round(ratio, 6)
         return Kept(
             ids={"update": updates.by_evidence(writer, question, ratio, confidence, trigger)}

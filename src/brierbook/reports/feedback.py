@@ -20,7 +20,7 @@ from brierbook.model.wording import count, listing, quote
 from brierbook.reports.job import Job
 from brierbook.scoring.feedback import reliability
 from brierbook.scoring.feedback.blocks import calibration_block
-from brierbook.scoring.feedback.recent import WINDOW, ages, recent
+from brierbook.scoring.feedback.recent import WINDOW_SECONDS, ages, recent
 
 _NO_CONSENSUS = "No forecast of yes, no or a choice stands on that question."
 
@@ -34,7 +34,7 @@ def weights_of(job: Job, forecaster: str | None = None) -> Weights:
         block = calibration_block(scorer, find("forecaster", forecaster, names))
     return Weights(
         weights=found,
-        since=datetime.fromtimestamp(selection.now - WINDOW, selection.zone),
+        since=datetime.fromtimestamp(selection.now - WINDOW_SECONDS, selection.zone),
         until=datetime.fromtimestamp(selection.now, selection.zone),
         calibration=block,
         notes=[*job.intake_notes, *_notes(job, found)],

@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 import numpy as np
 import polars as pl
 
-from brierbook.model.book import DAY, Book, on_the_day
+from brierbook.model.book import DAY_SECONDS, Book, on_the_day
 from brierbook.model.columns import Floats, Ints, Labels, take
 from brierbook.model.wording import count
 from brierbook.rules.rulebook import Rulebook
@@ -29,7 +29,9 @@ def labels_for(selection: Selection, by: str, rulebook: Rulebook) -> Labels:
     if by == "horizon":
         ahead = closes_at - forecasts.made_at
         # To a bare date, count whole days: from the 1st to the 8th is a week.
-        ahead = np.where(on_the_day(closes_at) > closes_at, ahead // DAY * DAY, ahead)
+        ahead = np.where(
+            on_the_day(closes_at) > closes_at, ahead // DAY_SECONDS * DAY_SECONDS, ahead
+        )
         return _horizons(ahead, rulebook.horizons.days)
     return _calendar(
         np.where(np.isnan(closes_at), forecasts.made_at, closes_at), by, selection.zone
@@ -75,7 +77,7 @@ def horizon_names(days: Sequence[int]) -> list[str]:
 
 
 def _horizons(seconds: Floats, days: Sequence[int]) -> Labels:
-    codes = np.searchsorted(np.array(days) * DAY, seconds)
+    codes = np.searchsorted(np.array(days) * DAY_SECONDS, seconds)
     return Labels(np.where(np.isnan(seconds), -1, codes), pl.Series(horizon_names(days)))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierbook.model.book import DAY, Book, Kind
+from brierbook.model.book import DAY_SECONDS, Book, Kind
 from brierbook.model.columns import Bools, Floats, Ints, Ragged, occurs
 from brierbook.rules.rulebook import NumericRules
 from brierbook.scoring.distributions import Axes, at_levels, quantiles_of
@@ -39,7 +39,10 @@ class Measured:
         discrete = kind == Kind.DISCRETE
         inset = np.where(discrete, (axes.high - axes.low) / axes.buckets / 2, 0)
         self._low, self._high = axes.low + inset, axes.high - inset
-        self._outcome, self._unit = questions.outcome[question], np.where(kind == Kind.DATE, DAY, 1)
+        self._outcome, self._unit = (
+            questions.outcome[question],
+            np.where(kind == Kind.DATE, DAY_SECONDS, 1),
+        )
         bounded = np.clip(self._outcome, self._low, self._high)
 
         levels, quantiles = forecasts.levels.take(rows), forecasts.quantiles.take(rows)

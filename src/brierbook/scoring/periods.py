@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from brierbook.errors import UsageError
-from brierbook.model.book import DAY, Questions, on_the_day
+from brierbook.model.book import DAY_SECONDS, Questions, on_the_day
 from brierbook.model.columns import Floats, Ints, Labels
 from brierbook.model.wording import quote
 from brierbook.rules.rulebook import PeriodRules
@@ -48,7 +48,9 @@ def periods_of(questions: Questions, opens_at: Floats, rules: PeriodRules, zone:
         on_the_day(t[dated]) for t in (questions.life_ends_at, questions.known_at)
     )
     resolved = np.fmax(known_at, closes_at)
-    must_end = np.maximum(closes_at - rules.grace_days * DAY, resolved - rules.buffer_days * DAY)
+    must_end = np.maximum(
+        closes_at - rules.grace_days * DAY_SECONDS, resolved - rules.buffer_days * DAY_SECONDS
+    )
     opened = _year(opens_at[dated], zone)
     needed = np.maximum(_year(np.ceil(must_end) - 1, zone), opened)
 

@@ -13,9 +13,8 @@ from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.foresight import WINDOW, Foreseen
 from brierbook.model.instants import moment
+from brierbook.model.wording import ERASED
 from brierbook.proofs.entries import Draft, Entry
-
-ERASED = "[erased]"
 
 
 def record(writer: Writer, who: int, given: Iterable[tuple[str, str, str | None]]) -> range:

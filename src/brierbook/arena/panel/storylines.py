@@ -17,11 +17,9 @@ from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.instants import moment
 from brierbook.model.panel import Development, Storyline
-from brierbook.model.wording import count
+from brierbook.model.wording import ERASED, count
 from brierbook.proofs.entries import Draft, Entry
 from brierbook.scoring.feedback.purity import FEWEST, MOST, purity, reweighed, scaled, stance
-
-_ERASED = "[erased]"
 
 
 def begin(
@@ -106,9 +104,9 @@ def read(view: View, at: int) -> Storyline:
     now = told[-1]
     return Storyline(
         position=at,
-        title=first.texts.get("title", _ERASED),
+        title=first.texts.get("title", ERASED),
         interpretations=[
-            first.texts.get(f"interpretation.{place}", _ERASED) for place in range(len(now.weights))
+            first.texts.get(f"interpretation.{place}", ERASED) for place in range(len(now.weights))
         ],
         weights=now.weights,
         purity=now.purity,

@@ -15,9 +15,8 @@ from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.attempts import Attempt, Exhibit
 from brierbook.model.instants import moment
+from brierbook.model.wording import ERASED
 from brierbook.proofs.entries import Draft, Entry
-
-_ERASED = "[erased]"
 
 
 def draft(
@@ -89,7 +88,7 @@ def read(gate: Gate, positions: Collection[int]) -> list[Attempt]:
             result=row.result,
             outcome=entry.value["outcome"],
             confidence=entry.value["confidence"],
-            note=entry.texts.get("note", _ERASED),
+            note=entry.texts.get("note", ERASED),
             evidence=tuple(_evidence(entry)),
             model=entry.texts.get("model"),
             proposal=row.proposal,
@@ -104,7 +103,7 @@ def _evidence(entry: Entry) -> Iterator[Exhibit]:
     texts = entry.texts
     for place, facts in enumerate(entry.value["evidence"]):
         yield Exhibit(
-            link=texts.get(f"link.{place}", _ERASED),
+            link=texts.get(f"link.{place}", ERASED),
             sha256=facts["sha256"],
             published=facts["published"] and date.fromisoformat(facts["published"]),
             excerpt=texts.get(f"excerpt.{place}"),

@@ -11,7 +11,7 @@ from brierbook.arena.founding import settings_of
 from brierbook.arena.resolver import attempts, policies
 from brierbook.arena.states import State
 from brierbook.errors import BrierbookError, ConflictError
-from brierbook.gate.gate import OWNER, PRIVATE_TEXT
+from brierbook.gate.gate import PRIVATE_TEXT, SEES_ALL
 from brierbook.ledger.writer import Writer
 from brierbook.model.attempts import Finding
 from brierbook.model.instants import instant
@@ -74,7 +74,9 @@ def _approve_by_policy(writer: Writer, proposal: int, attempt: int) -> None:
     account = accounts.look_up(writer, forecaster=policy.recorded_by)
     if not (account and account.suspended):
         writer.recorder = policy.recorded_by
-        proposals.approve(writer, gate_for(writer, OWNER), [proposal], None, policy=policy.position)
+        proposals.approve(
+            writer, gate_for(writer, SEES_ALL), [proposal], None, policy=policy.position
+        )
 
 
 def _kept(reply: bytes | None) -> str | None:

@@ -6,7 +6,7 @@ import unicodedata
 from datetime import date
 
 from brierbook.formats.typed.clocks import ZONES
-from brierbook.model.book import DAY
+from brierbook.model.book import DAY_SECONDS
 from brierbook.model.instants import FIRST_YEAR, LAST_YEAR
 
 _MONTH_NAMES = (
@@ -33,7 +33,7 @@ _EPOCH = date(1970, 1, 1).toordinal()
 def read_day(text: str) -> tuple[float, float]:
     """Return the start of a day, read day first and read month first; NaN where it is no date.
 
-    >>> [seconds / DAY for seconds in read_day("2/1/1970") + read_day("3rd jan 1970")]
+    >>> [seconds / DAY_SECONDS for seconds in read_day("2/1/1970") + read_day("3rd jan 1970")]
     [1.0, 31.0, 2.0, 2.0]
     """
     letters = unicodedata.normalize("NFKD", text[:60]).encode("ascii", "ignore").decode()
@@ -65,7 +65,7 @@ def _day(year: str, month: str, day: str) -> float:
             number += 2000 if number < 69 else 1900
         if not FIRST_YEAR <= number <= LAST_YEAR:
             return math.nan
-        return (date(number, _month(month), int(day)).toordinal() - _EPOCH) * DAY
+        return (date(number, _month(month), int(day)).toordinal() - _EPOCH) * DAY_SECONDS
     except (ValueError, OverflowError):
         return math.nan
 
@@ -96,7 +96,7 @@ def read_clock(text: str) -> float:
             return math.nan
         hour = hour % 12 + (12 if match[4] == "p" else 0)
     seconds = hour * 3600 + minute * 60 + second
-    return seconds if minute < 60 and second < 61 and seconds <= DAY else math.nan
+    return seconds if minute < 60 and second < 61 and seconds <= DAY_SECONDS else math.nan
 
 
 def read_offset(text: str) -> float:

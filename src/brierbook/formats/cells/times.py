@@ -12,7 +12,7 @@ from brierbook.errors import AmbiguousError, UsageError
 from brierbook.formats.cells.dates import read_clock, read_day, read_offset
 from brierbook.formats.cells.text import NOT_GIVEN, as_text, distinct, fold, is_coded
 from brierbook.formats.options import DateOrder
-from brierbook.model.book import DAY
+from brierbook.model.book import DAY_SECONDS
 from brierbook.model.columns import Bools, Floats, Labels, constant
 from brierbook.model.instants import FIRST_YEAR, LAST_YEAR
 from brierbook.model.intake import Note
@@ -20,7 +20,7 @@ from brierbook.model.parallel import in_parallel, stretches
 from brierbook.model.wording import quote
 
 # A bare deadline is its day's last microsecond, so that the next day's forecasts come after it.
-_END_OF_DAY = DAY - 1e-6
+_END_OF_DAY = DAY_SECONDS - 1e-6
 _EARLIEST = datetime(FIRST_YEAR, 1, 1, tzinfo=UTC).timestamp()
 _LATEST = datetime(LAST_YEAR, 12, 31, tzinfo=UTC).timestamp()
 _SPREADSHEET_EPOCH = 25_569
@@ -88,14 +88,14 @@ class TimeColumn:
         times = parts.day_first if order == "day-first" else parts.month_first
         ends = deadline and bool(parts.bare.any())
         if ends:
-            times = times + parts.bare * DAY
+            times = times + parts.bare * DAY_SECONDS
         local = np.isnan(parts.offset)
         if zone is not UTC and local.any():
             times = np.where(local, _from_local(times, zone), times - parts.offset)
         elif parts.offset.any(where=~local):
             times = np.where(local, times, times - parts.offset)
         if ends:
-            times = times - parts.bare * (DAY - _END_OF_DAY)
+            times = times - parts.bare * (DAY_SECONDS - _END_OF_DAY)
         unreadable = np.isnan(times) & ~parts.empty
         if self._cells is None:
             return times, unreadable
@@ -193,7 +193,7 @@ def _typed(values: pl.Series, order: DateOrder | None) -> _Parts:
     serial = (number >= 10_000) & (number < 100_000)
     unix = (number >= 1e8) & (number < 1e14)
     counted = np.where(number < 1e11, number, number / 1000)
-    counted[serial] = np.round((number[serial] - _SPREADSHEET_EPOCH) * DAY, 3)
+    counted[serial] = np.round((number[serial] - _SPREADSHEET_EPOCH) * DAY_SECONDS, 3)
     return _Parts(
         day_first=np.where(serial | unix, counted, day_first),
         month_first=np.where(serial | unix, counted, month_first),

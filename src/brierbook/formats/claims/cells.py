@@ -15,7 +15,7 @@ from brierbook.formats.options import ReadOptions
 from brierbook.formats.refusals import refuse_any
 from brierbook.formats.tables.table import Table
 from brierbook.formats.vocabularies import require
-from brierbook.model.book import DAY
+from brierbook.model.book import DAY_SECONDS
 from brierbook.model.wording import listing, quote
 
 _T = TypeVar("_T")
@@ -96,7 +96,7 @@ class Cells:
         order, notes = settle_order(column, [*self._times.values()], self._options.date_order)
         self.notes += notes + column.notes()
         times, unreadable = column.read(order, UTC, deadline=False)
-        days = np.floor(times / DAY)
+        days = np.floor(times / DAY_SECONDS)
         for row in np.flatnonzero(unreadable | (days > _LAST_DAY)).tolist():
             self.fault(self.lines[row], f"{role} {quote(self._text(role)[row])} is not a date")
         return pl.Series(days, nan_to_null=True).cast(pl.Int32).cast(pl.Date).to_list()

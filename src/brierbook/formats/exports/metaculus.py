@@ -10,7 +10,7 @@ import polars as pl
 
 from brierbook.formats.exports.frames import FILE, is_yes, key
 from brierbook.formats.exports.interface import ExportFiles, FileKind, Reader
-from brierbook.model.book import DAY
+from brierbook.model.book import DAY_SECONDS
 
 _ID, _CDF, _RANGE = "Question ID", "Continuous CDF", "Continuous Range"
 _NAME, _ALIAS = "Forecaster Username", "Forecaster (Anonymized)"
@@ -139,7 +139,7 @@ def _zero_point(points: list[Any]) -> str | None:
     )
     bend = low + high - 2 * middle
     # Cutting dates to the day bends a straight range by up to two days.
-    if abs(bend) <= (2 * DAY if dated else _STRAIGHT * (high - low)):
+    if abs(bend) <= (2 * DAY_SECONDS if dated else _STRAIGHT * (high - low)):
         return None
     zero = low - (middle - low) ** 2 / bend
     return (_EPOCH + timedelta(seconds=round(zero))).isoformat() if dated else repr(zero)

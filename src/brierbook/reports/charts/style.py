@@ -7,7 +7,7 @@ import altair as alt
 import vl_convert
 from markupsafe import Markup, escape
 
-from brierbook.model.book import DAY
+from brierbook.model.book import DAY_SECONDS
 from brierbook.model.wording import shorten
 from brierbook.reports.escaping import printable
 
@@ -70,6 +70,12 @@ def row_axis() -> alt.Y:
 
 def time_axis(seconds: float, width: int) -> alt.X:
     """Return an axis for the field `at`, which is in milliseconds."""
-    form = "%b %Y" if seconds > 300 * DAY else "%-d %b" if seconds > 6 * DAY else "%-d %b %H:%M"
+    form = (
+        "%b %Y"
+        if seconds > 300 * DAY_SECONDS
+        else "%-d %b"
+        if seconds > 6 * DAY_SECONDS
+        else "%-d %b %H:%M"
+    )
     axis = alt.Axis(title=None, tickCount=width // 110, format=form, labelOverlap=True)
     return alt.X("at:T", axis=axis, scale=alt.Scale(type="utc", padding=6))

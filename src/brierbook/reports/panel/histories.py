@@ -18,6 +18,7 @@ from brierbook.model.panel import (
     Shadow,
     Update,
 )
+from brierbook.model.wording import ERASED
 from brierbook.proofs.entries import Entry
 
 _MOST = 5_000
@@ -127,5 +128,5 @@ def _opinions(
                 probability=said.probability if said else None,
                 weight=float(weights[who]) if who in weights else None,
                 reasoning=said.trigger if said else None,
-                failure=None if said else step.texts.get("failure", "[erased]"),
+                failure=None if said else step.texts.get("failure", ERASED),
             )

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from brierbook.model.book import DAY
+from brierbook.model.book import DAY_SECONDS
 from brierbook.model.columns import Floats
 from brierbook.scoring.history import History
 from brierbook.scoring.scorer import Scorer
 
-WINDOW = 30 * DAY
+WINDOW_SECONDS = 30 * DAY_SECONDS
 
 
 def ages(scorer: Scorer) -> Floats:
@@ -21,5 +21,5 @@ def recent(scorer: Scorer) -> History:
     history = scorer.history
     is_belief = ~scorer.book.forecasts.is_price[history.rows]
     is_stated = history.rows < len(scorer.stated.book.forecasts)
-    is_old = ages(scorer)[history.question] >= WINDOW
+    is_old = ages(scorer)[history.question] >= WINDOW_SECONDS
     return history[np.flatnonzero(is_belief & is_stated & ~is_old)]

@@ -10,7 +10,7 @@ from brierbook.model.columns import Floats, Ints, Labels
 from brierbook.model.feedback import Direction, Weight, WeightedConsensus
 from brierbook.scoring.brier import Judged
 from brierbook.scoring.crowds import standing
-from brierbook.scoring.feedback.recent import WINDOW, ages, recent
+from brierbook.scoring.feedback.recent import WINDOW_SECONDS, ages, recent
 from brierbook.scoring.grouping import labels_for, split
 from brierbook.scoring.history import History
 from brierbook.scoring.runs import Runs
@@ -46,7 +46,7 @@ def weights(scorer: Scorer) -> Iterator[Weight]:
     names = forecasts.forecaster.names.to_list()
     for [domain], places in split([domains], history.rows):
         own = history[places]
-        halves = age[own.question] >= WINDOW / 2, age[own.question] < WINDOW / 2
+        halves = age[own.question] >= WINDOW_SECONDS / 2, age[own.question] < WINDOW_SECONDS / 2
         earlier, later = (_briers(scorer, own[np.flatnonzero(half)]) for half in halves)
         whole = _briers(scorer, own)
         total = sum(reliability(brier) for _, brier in whole.values())

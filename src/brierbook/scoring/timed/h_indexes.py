@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from brierbook.model.book import DAY
+from brierbook.model.book import DAY_SECONDS
 from brierbook.model.columns import Floats, Ints
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.periods import Period
@@ -39,7 +39,7 @@ def comment_indexes(
     comments count too, by the votes cast in the period or its buffer.
     """
     in_time = (voted_at >= period.start) & (
-        voted_at <= period.end + rulebook.periods.buffer_days * DAY
+        voted_at <= period.end + rulebook.periods.buffer_days * DAY_SECONDS
     )
     net = sum_by(comment, vote * in_time, len(author))
     return _indexes(author, np.where(written_at < period.end, net, 0))

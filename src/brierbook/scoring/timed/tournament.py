@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from brierbook.model.book import DAY
+from brierbook.model.book import DAY_SECONDS
 from brierbook.model.columns import Bools
 from brierbook.model.figures import Board, BoardName
 from brierbook.rules.rulebook import Rulebook
@@ -45,7 +45,10 @@ class Tournament:
         selection, counts = self._selection, self._selection.counts
         if selection.period:
             # Whatever resolves after the buffer belongs to a longer period.
-            return selection.now > selection.period.end + self._rulebook.periods.buffer_days * DAY
+            return (
+                selection.now
+                > selection.period.end + self._rulebook.periods.buffer_days * DAY_SECONDS
+            )
         return not (counts.early or counts.waiting or counts.open)
 
     def board(self, name: BoardName) -> Board:

@@ -11,6 +11,7 @@ from brierbook.arena.panel import briefings, storylines
 from brierbook.arena.resolver import attempts
 from brierbook.model.instants import moment, read_instant
 from brierbook.model.records import Event, Question
+from brierbook.model.wording import ERASED
 from brierbook.reports import documents
 from brierbook.web import listings, phrases, readouts
 from brierbook.web.access import Access
@@ -113,7 +114,7 @@ def _revisions(newest_first: Sequence[Event]) -> list[Revision]:
     found = []
     for event in reversed(newest_first):
         if event.kind in ("question", "revision") and event.value is not None:
-            now = {**dict.fromkeys(event.erased, "[erased]"), **event.texts}
+            now = {**dict.fromkeys(event.erased, ERASED), **event.texts}
             if close := event.value.get("closes_on") or event.value.get("closes_at"):
                 now["closes"] = close
             if event.kind == "revision":
