@@ -40,6 +40,13 @@ def test_malformed_notes_are_refused(note):
         Checkpoint.read(note)
 
 
+def test_half_a_character_in_a_name_is_refused():
+    with pytest.raises(ProofError, match="not a key"):
+        Key.read(f"\udccd{KEY}")
+    with pytest.raises(ProofError, match="not a signed checkpoint"):
+        Checkpoint.read(f"\udccd{NOTE}")
+
+
 @pytest.mark.parametrize("text", ["", KEY[:-1], KEY.replace("395086d8", "395086d9")])
 def test_malformed_keys_are_refused(text):
     with pytest.raises(ProofError, match="not a key"):

@@ -13,12 +13,14 @@ from brierbook.errors import ProofError
 from brierbook.model.wording import quote
 
 _ED25519 = b"\1"
-_NAME = r"[^\s+\x00-\x1f]+"
+# A surrogate stands for a byte that was not UTF-8, and cannot be hashed.
+_NOT_TEXT = r"\x00-\x1f\ud800-\udfff"
+_NAME = rf"[^\s+{_NOT_TEXT}]+"
 _HASH = r"[A-Za-z0-9+/]{43}="
 _BASE64 = r"(?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)?"
 _KEY = re.compile(rf"({_NAME})\+[0-9a-f]{{8}}\+([A-Za-z0-9+/]{{44}})")
 _NOTE = re.compile(
-    rf"(?P<text>(?P<origin>[^\x00-\x1f]+)\n(?P<size>0|[1-9][0-9]{{0,17}})\n(?P<root>{_HASH})\n)"
+    rf"(?P<text>(?P<origin>[^{_NOT_TEXT}]+)\n(?P<size>0|[1-9][0-9]{{0,17}})\n(?P<root>{_HASH})\n)"
     rf"\n(?P<signatures>(?:— {_NAME} {_BASE64}\n){{1,100}})"
 )
 
