@@ -303,6 +303,21 @@ def test_a_fault_leaves_the_question_open_and_stops_no_other(
     assert [attempt.result for attempt in found.values()] == ["proposed"] * 3
 
 
+@pytest.mark.parametrize(
+    ("service", "body"),
+    [
+        ("fred", '{"count": 1e9999999, "observations": []}'),
+        ("fred", '{"count": 1e99999999999999999999, "observations": []}'),
+        ("ecb", '[{"date": "2031-03-07", "base": "EUR", "quote": "USD", "rate": "1e9999999"}]'),
+    ],
+)
+def test_a_number_with_too_many_digits_fails(tried, world, service, body):
+    world.faults[f"/{service}"] = Answer(body=body.encode())
+    attempt = tried(CRITERIA[service])
+    assert attempt.result == "failed"
+    assert "too many digits" in attempt.note
+
+
 def test_retry_after_is_obeyed(tried, world):
     def once(_):
         world.faults.clear()

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from brierbook.errors import ServiceError
 from brierbook.model.series import Observation, Series
 from brierbook.model.wording import quote
-from brierbook.services.public.outside import Outside
+from brierbook.services.public.outside import Number, Outside
 
 _PATH, _EURO = "/v2/rates", "EUR"
 _DIGITS = Context(prec=12)
@@ -20,7 +20,7 @@ class _Row(BaseModel):
     date: date
     base: str
     quote: str
-    rate: Annotated[Decimal, Field(gt=0)]
+    rate: Annotated[Number, Field(gt=0)]
 
 
 def series(outside: Outside, name: str, since: date, today: date) -> Series:

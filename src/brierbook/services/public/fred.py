@@ -1,7 +1,6 @@
 """FRED and its archive of vintages. One request gives every revision of a series."""
 
 from datetime import date, timedelta
-from decimal import Decimal
 from typing import Literal
 
 from pydantic import BaseModel
@@ -9,7 +8,7 @@ from pydantic import BaseModel
 from brierbook.errors import ServiceError, UnsetError
 from brierbook.model.series import Observation, Series
 from brierbook.model.wording import quote
-from brierbook.services.public.outside import MOST_PAGES, Outside
+from brierbook.services.public.outside import MOST_PAGES, Number, Outside
 
 _PATH = "/fred/series/observations"
 _EARLIER = timedelta(750)  # Enough rows to show how often even a yearly series has one.
@@ -28,7 +27,7 @@ class _Row(BaseModel):
     realtime_start: date
     realtime_end: date
     date: date
-    value: Literal["."] | Decimal
+    value: Literal["."] | Number
 
 
 class _Page(BaseModel):

@@ -3,14 +3,16 @@
 import json
 import os
 from collections.abc import Collection, Mapping
-from decimal import Decimal
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeAlias, TypeVar
 from urllib.parse import urlencode, urlsplit
 
-from pydantic import TypeAdapter
+from pydantic import AfterValidator, TypeAdapter
 
 from brierbook.errors import ServiceError, UnsetError, UsageError
+from brierbook.model.wording import quote
 from brierbook.services.guard import Guard
 from brierbook.services.pace import Pace
 from brierbook.services.web import BUSY, LOOPBACK, Reply, fetch, origin
@@ -19,6 +21,20 @@ _T = TypeVar("_T")
 MOST_BYTES = 16 << 20
 MOST_PAGES = 200
 """A service that pages for ever must not keep a run for ever."""
+_MOST_DIGITS = 400  # Any double fits.
+
+
+def _number(written: str | Decimal) -> Decimal:
+    """Refuse the likes of 1e9999999, which takes many minutes to become a whole number."""
+    with suppress(InvalidOperation):
+        number = Decimal(written)
+        if max(abs(number.adjusted()), len(str(number))) <= _MOST_DIGITS:
+            return number
+    raise ServiceError(f"A service sent {quote(written)}, which has too many digits to use.")
+
+
+Number: TypeAlias = Annotated[Decimal, AfterValidator(_number)]
+"""For a figure of a series, which may come as text."""
 
 
 class _Known(NamedTuple):
@@ -68,7 +84,7 @@ class Service:
     def read(self, reply: Reply, shape: type[_T]) -> _T:
         """Read JSON of a shape, with its numbers exactly as they were written."""
         try:
-            return TypeAdapter(shape).validate_python(json.loads(reply.body, parse_float=Decimal))
+            return TypeAdapter(shape).validate_python(json.loads(reply.body, parse_float=_number))
         except (ValueError, RecursionError):
             what = "something other than its data" if reply.body.strip() else "an empty page"
             raise ServiceError(

@@ -1,7 +1,6 @@
 """The World Bank's indicators, as they stand on the day that they are read."""
 
 from datetime import date
-from decimal import Decimal
 from typing import Annotated
 
 from pydantic import BaseModel, Field
@@ -9,7 +8,7 @@ from pydantic import BaseModel, Field
 from brierbook.errors import ServiceError
 from brierbook.model.series import Observation, Period, Series
 from brierbook.model.wording import quote
-from brierbook.services.public.outside import MOST_PAGES, Outside
+from brierbook.services.public.outside import MOST_PAGES, Number, Outside
 
 
 class _Message(BaseModel):
@@ -33,7 +32,7 @@ class _Row(BaseModel):
     country: _Country
     countryiso3code: str = ""
     date: str
-    value: Decimal | None
+    value: Number | None
 
 
 def series(outside: Outside, name: str) -> Series:

@@ -1,7 +1,7 @@
 """Daily closes from Yahoo Finance, whose API is unofficial and for personal use only."""
 
 from datetime import UTC, date, datetime, time, tzinfo
-from decimal import Context, Decimal
+from decimal import Context
 from typing import Annotated
 from urllib.parse import quote as escape
 
@@ -11,7 +11,7 @@ from brierbook.errors import ServiceError, UnsetError, UsageError
 from brierbook.model.instants import read_zone
 from brierbook.model.series import Observation, Series
 from brierbook.model.wording import quote
-from brierbook.services.public.outside import Outside
+from brierbook.services.public.outside import Number, Outside
 
 _HUNDREDTHS = ("GBp", "ZAc", "ILA")
 _DIGITS = Context(prec=7)  # A price has been a 32-bit float, so further digits are noise.
@@ -32,7 +32,7 @@ class _About(BaseModel):
 
 
 class _Prices(BaseModel):
-    close: list[Decimal | None] = []
+    close: list[Number | None] = []
 
 
 class _Indicators(BaseModel):
