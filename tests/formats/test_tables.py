@@ -229,6 +229,7 @@ def far_corner():
             b"question,probability\n" + b"a,0.5\n" * 500 + b"x" * (2**20 + 1) + b",0.5",
             "cell on line 502",
         ),
+        (b"probability," + b"x" * 2**20 + b"\n0.5,a\n", "its header"),
         (b"probability" + b",x" * 10_000 + b"\n1", "10,000 columns"),
         (b"[" * 100_000, "32 levels"),
         (b'[{"a": ' + b"[" * 40 + b"]" * 40 + b"}]", "32 levels"),
@@ -239,6 +240,12 @@ def far_corner():
 def test_limits(file, content, message):
     with pytest.raises(TooLargeError, match=message):
         brierbook.score(file(content))
+
+
+@pytest.mark.parametrize("mark", [b"", b'"'])
+def test_a_cell_at_the_limit_is_read(file, mark):
+    content = b"question,probability,outcome\n" + mark + b"x" * 2**20 + mark + b",0.7,yes\n"
+    assert brierbook.score(file(content))["me"].brier.value == approx(0.09)
 
 
 def test_size_limits_hold_for_files_and_what_they_unpack_to(file, monkeypatch):

@@ -31,6 +31,8 @@ from brierbook.model.wording import count
 
 CHUNK_BYTES = 1 << 24
 _BATCH_ROWS = 1 << 18
+# To a wrong delimiter a whole line is one cell, so `assemble` applies the exact limit.
+_HEAD_BYTES = 2 * limits.CELL_BYTES
 _DELIMITERS = ",;\t|"
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _QUOTE, _CACHED_BYTES = ord('"'), 1 << 17
@@ -42,10 +44,12 @@ _Record = tuple[int, int, list[str] | None]
 def read_delimited(source: Source, known: Collection[str], marks: Collection[str] = ()) -> Table:
     """Read a table. One with `marks` in its header is an export, whose reader wants plain text."""
     start = len(codecs.BOM_UTF8) if source.starts_with(codecs.BOM_UTF8) else 0
-    head = _lines(source.data[start : start + 2 * limits.CELL_BYTES].decode(errors="ignore"))
+    head = _lines(source.data[start : start + _HEAD_BYTES].decode(errors="ignore"))
     # An export as its product wrote it needs no search, which adds up over a folder of them.
     searched = 1 if head and _is_marked(head[0].split(","), marks) else HEADER_SEARCH_ROWS * 4
     delimiter, (first, after, header) = _layout(source.name, head[:searched], known, marks)
+    if len("".join(head[first:after]).encode()) > limits.CELL_BYTES:
+        raise limits.too_large(source.name, "its header", limits.CELL_BYTES, "bytes")
     reader = _Reader(source.name, delimiter, column_names(header or [], source.name))
     body = start + len("".join(head[:after]).encode())
     coded = not _is_marked(reader.schema, marks)
@@ -107,7 +111,7 @@ def _layout(
 
 
 def _records(name: str, lines: list[str], delimiter: str) -> Iterator[_Record]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_BYTES))
+    csv.field_size_limit(max(csv.field_size_limit(), _HEAD_BYTES))
     first = 0
     while first < len(lines):
         rest = map(lines.__getitem__, range(first, len(lines)))
@@ -120,7 +124,7 @@ def _records(name: str, lines: list[str], delimiter: str) -> Iterator[_Record]:
         except csv.Error:
             # Trust no quote beyond this line, so that a stray one swallows nothing after it.
             line = lines[first]
-            if len(line) > limits.CELL_BYTES:
+            if len(line) > _HEAD_BYTES:
                 raise limits.too_large(name, "a cell", limits.CELL_BYTES, "bytes") from None
             lenient = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
             yield first, first + 1, None if line.count('"') % 2 else next(lenient)
