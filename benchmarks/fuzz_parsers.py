@@ -3,7 +3,9 @@
 A finding is an exception that is no BrierbookError, a hang of 10 s, or more than 2 GB. The input
 behind each is kept in a temporary folder: its first byte picks one of the target's cases.
 
-Usage: PYTHONPATH=.. python fuzz_parsers.py [SECONDS [TARGET ...]]
+It needs `pip install atheris`.
+
+Usage: PYTHONPATH=. python benchmarks/fuzz_parsers.py [SECONDS [TARGET ...]]
 """
 
 import re

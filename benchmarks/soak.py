@@ -1,6 +1,6 @@
 """200 clients for 10 minutes, on two servers behind nginx and a PostgreSQL with 10^6 forecasts.
 
-Usage: python soak.py [MINUTES]
+Usage: python soak.py [MINUTES] [MEAN SECONDS BETWEEN A CLIENT'S REQUESTS]
 """
 
 import sys
@@ -24,16 +24,16 @@ from brierbook.arena.founding import recording
 from tests.clusters import Client, cluster, postgres
 from tests.crowds import enrolled
 
-CLIENTS, ROWS, OPEN, THINKING = 200, 10**6, 200, 4
+CLIENTS, ROWS, OPEN = 200, 10**6, 200
 MIX = {"a forecast": 60, "the open questions": 10, "a question": 15, "a record": 5, "the board": 10}
 Seen = list[tuple[str, int, float]]
 
 
-def visit(client: Client, seed: int, until: float) -> Seen:
+def visit(client: Client, seed: int, pause: int, until: float) -> Seen:
     """The imported forecasters are entered first, and then their questions."""
     random, seen = Random(seed), Seen()
     with closing(client):
-        while time.sleep(random.uniform(0, 2 * THINKING)) or time.monotonic() < until:
+        while time.sleep(random.uniform(0, 2 * pause)) or time.monotonic() < until:
             [kind] = random.choices(list(MIX), list(MIX.values()))
             path = {
                 "a forecast": f"/api/v1/agent/questions/q-{random.randrange(OPEN)}/forecast",
@@ -71,13 +71,15 @@ def report(seen: Seen, minutes: int) -> None:
         print(f"  {kind}: median {cuts[49]:,.0f} ms, p99 {cuts[98]:,.0f} ms")
 
 
-def main(minutes: int) -> None:
+def main(minutes: int = 10, pause: int = 10) -> None:
     with postgres() as database, Ledger.create(database.url) as ledger:
         reviewer, memory = filled(ledger, minutes), []
         tokens = enrolled(ledger, CLIENTS)
         with cluster(database.url) as site, ThreadPoolExecutor(CLIENTS) as pool:
             until = time.monotonic() + 60 * minutes
-            running = [pool.submit(visit, site.client(t), n, until) for n, t in enumerate(tokens)]
+            running = [
+                pool.submit(visit, site.client(t), n, pause, until) for n, t in enumerate(tokens)
+            ]
             for minute in range(minutes):
                 samples = []
                 while time.monotonic() < until - 60 * (minutes - minute - 1):
@@ -95,4 +97,4 @@ def main(minutes: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10)
+    main(*map(int, sys.argv[1:]))

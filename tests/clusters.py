@@ -145,10 +145,10 @@ def postgres(within=None):
 
 
 class Cluster:
-    def __init__(self, location, folder, size, flags):
+    def __init__(self, location, folder, flags):
         self.location, self.port, self.ports = location, free_port(), []
         self.url, self.certificate = f"https://127.0.0.1:{self.port}", folder / "fullchain.pem"
-        self.servers = [self._server(folder, flags) for _ in range(size)]
+        self.servers = [self._server(folder, flags) for _ in range(2)]
         self.nginx = self._nginx(folder)
 
     def client(self, token=None):
@@ -174,12 +174,7 @@ class Cluster:
         site = (DEPLOY / "nginx.conf").read_text().replace("/etc/brierbook", str(folder))
         site = site.replace("listen 443", f"listen 127.0.0.1:{self.port}")
         site = site.replace("50r/s", "50000r/s")  # Every client here has the same address.
-        site = re.sub(r" *server 127.0.0.1:8002.*\n", "", site)
-        site = re.sub(
-            r"server 127.0.0.1:8001(.*)",
-            lambda found: " ".join(f"server 127.0.0.1:{port}{found[1]}" for port in self.ports),
-            site,
-        )
+        site = re.sub(r":800(\d)", lambda found: f":{self.ports[int(found[1]) - 1]}", site)
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         temporary = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
         user = "user root;" * (os.geteuid() == 0)
@@ -195,9 +190,9 @@ class Cluster:
 
 
 @contextmanager
-def cluster(location, size=2, flags=()):
+def cluster(location, flags=()):
     with TemporaryDirectory() as folder, ExitStack() as stack:
-        made = Cluster(location, Path(folder), size, flags)
+        made = Cluster(location, Path(folder), flags)
         for some in (made.servers, [made.nginx]):
             for each in some:
                 stack.callback(each.start().kill)

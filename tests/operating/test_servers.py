@@ -77,7 +77,8 @@ def logged(server):
 
 def test_both_servers_write_one_log_without_a_fork(site, ledger):
     _, token = person(ledger, "Watcher")
-    with crowd_on(site, ledger) as crowd:
+    bots = map(Client, site.ports * 6, enrolled(ledger, 12))
+    with forecasting(list(bots), "open") as crowd:
         seen = []
         for port in site.ports * 5:
             goes_on(crowd)

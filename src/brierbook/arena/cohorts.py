@@ -15,7 +15,7 @@ from brierbook.arena.values import Mark
 from brierbook.arena.wording import checked_name, checked_text
 from brierbook.errors import ConflictError, UsageError, about
 from brierbook.ledger.schema import derived, position
-from brierbook.ledger.view import View
+from brierbook.ledger.view import View, remembered
 from brierbook.ledger.writer import Kind, Writer
 from brierbook.model.lookup import check_choice
 from brierbook.model.records import Person, Population
@@ -49,6 +49,7 @@ class Cohort:
         return Scope(forecasters=who, having=TRAITS[self.trait] if self.trait else Mark.NONE)
 
 
+@remembered
 def cohorts(view: View) -> list[Cohort]:
     """Return the built-in ones and then the ledger's own. The first is everyone."""
     own = view.entries(view.connection.scalars(select(defined)).all())

@@ -1,6 +1,5 @@
 """Which entries count: those up to a position and a time, less the imports that were retracted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +32,7 @@ def provenance_of(entry: Entry) -> tuple[int, int | None, int | None]:
 class Cut:
     position: int
     as_of: int | None = None
-    retracted: Sequence[int] = ()
+    retracted: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, view: View, position: int | None = None, as_of: int | None = None) -> "Cut":
@@ -56,6 +55,8 @@ class Cut:
 
 
 @remembered
-def _retracted(view: View, position: int | None, as_of: int | None) -> Sequence[int]:
+def _retracted(view: View, position: int | None, as_of: int | None) -> tuple[int, ...]:
     cut = Cut(view.size if position is None else position, as_of)
-    return view.connection.scalars(select(retractions.c.target).where(cut.keeps(retractions))).all()
+    return tuple(
+        view.connection.scalars(select(retractions.c.target).where(cut.keeps(retractions)))
+    )

@@ -30,6 +30,8 @@ _FIRST_RULEBOOK = 3
 
 
 def events(gate: Gate, cut: Cut, positions: Collection[int]) -> list[Event]:
+    if not positions:
+        return []
     view, entries = gate.view, list(gate.entries(positions))
     asked = {question for entry in entries if (question := question_of(entry))}
     worded = wordings(view, cut, asked - gate.private)

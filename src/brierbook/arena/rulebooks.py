@@ -11,7 +11,7 @@ from brierbook.arena import roles, tables
 from brierbook.arena.cuts import Cut, provenance_of
 from brierbook.arena.wording import checked_name
 from brierbook.errors import ConflictError
-from brierbook.ledger.view import View
+from brierbook.ledger.view import View, remembered
 from brierbook.ledger.writer import Kind, Writer
 from brierbook.proofs.entries import Draft, Entry
 from brierbook.rules.claims.rulebook import ClaimRulebook
@@ -31,6 +31,7 @@ def adopted(view: View) -> list[Entry]:
     return list(view.entries(view.connection.scalars(select(tables.rulebooks.c.position)).all()))
 
 
+@remembered
 def in_force(view: View, cut: Cut) -> Rulebook:
     """Return the last rulebook at a cut or, for a time before the ledger began, its first."""
     position = tables.rulebooks.c.position

@@ -15,7 +15,7 @@ from brierbook.arena.wording import Wording, wordings
 from brierbook.errors import NotFoundError
 from brierbook.gate.gate import Gate
 from brierbook.ledger import handles
-from brierbook.ledger.view import View, batches, remembered
+from brierbook.ledger.view import View, batches, many, remembered
 from brierbook.model.records import QuestionType, Status
 
 
@@ -82,7 +82,7 @@ class State(NamedTuple):
 def states(view: View, cut: Cut, among: Collection[int] | None = None) -> list[State]:
     """Return the state of every question, or of some, in the order in which they were asked."""
 
-    everything, some = _queries(cut.as_of is not None, tuple(cut.retracted))
+    everything, some = _queries(cut.as_of is not None, cut.retracted)
     given: dict[str, Any] = {"upto": cut.position, "as_of": cut.as_of}
     if among is None:
         return [State(*row) for row in view.connection.execute(everything, given)]
@@ -128,7 +128,7 @@ def _queries(has_time: bool, retracted_imports: tuple[int, ...]) -> tuple[Execut
         )
         .order_by(questions.c.position)
     )
-    return rows, rows.where(questions.c.position.in_(bindparam("among", expanding=True)))
+    return rows, rows.where(questions.c.position.in_(many("among")))
 
 
 def unrevealed(view: View) -> Select[int]:

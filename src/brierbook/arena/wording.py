@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Executable, bindparam, null, select, true, union_all
 
 from brierbook.arena.cuts import Cut
 from brierbook.arena.tables import questions, revisions
@@ -13,7 +15,7 @@ from brierbook.errors import TooLargeError, UsageError, about
 from brierbook.ledger.erasure import erasures
 from brierbook.ledger.handles import tidy
 from brierbook.ledger.schema import texts
-from brierbook.ledger.view import BATCH, View, batches
+from brierbook.ledger.view import BATCH, View, batches, many
 from brierbook.model.wording import ERASED
 
 _LONGEST_NAME, _LONGEST_TEXT, _SLUG = 1_000, 100_000, 32
@@ -88,24 +90,40 @@ class Wording:
 def wordings(view: View, cut: Cut, among: Collection[int]) -> Mapping[int, Wording]:
     """Return the wording of some questions. What is erased is gone at every cut."""
     found = {position: Wording(position) for position in among}
+    if not found:
+        return found
     # For many questions, one pass over all of them is quicker than looking each up.
-    few = len(found) <= BATCH
-    asked = select(questions.c.position, questions.c.position.label("question"))
-    revised = select(revisions.c.position, revisions.c.question).where(cut.keeps(revisions))
-    if few:
-        asked = asked.where(questions.c.position.in_(found))
-        revised = revised.where(revisions.c.question.in_(found))
-    for source in (asked.subquery(), later := revised.subquery()):
-        rows = select(source.c.question, texts.c.field, texts.c.text)
-        rows = rows.join(texts, texts.c.position == source.c.position)
-        for question, name, text in view.connection.execute(rows.order_by(source.c.position)):
-            if question in found:
-                found[question].texts[name] = text
-                found[question].reworded |= source is later and name in ("title", "criteria")
-        gone = select(source.c.question, erasures.c.field)
-        for question, name in view.connection.execute(
-            gone.join(erasures, erasures.c.target == source.c.position)
-        ):
-            if question in found:
-                found[question].erased.add(name)
+    few, given = len(found) <= BATCH, {"upto": cut.position, "as_of": cut.as_of}
+    rows = _query(cut.as_of is not None, cut.retracted, few)
+    for position, question, name, text in view.connection.execute(
+        rows, given | {"among": list(found)} if few else given
+    ):
+        if (own := found.get(question)) and text is None:
+            own.erased.add(name)
+        elif own:
+            own.texts[name] = text
+            own.reworded |= position != question and name in ("title", "criteria")
     return found
+
+
+@lru_cache(maxsize=16)
+def _query(has_time: bool, retracted: tuple[int, ...], few: bool) -> Executable:
+    """Select each text in order, with none for one that is erased. It is slow to build."""
+    upto: Any = bindparam("upto")
+    as_of: Any = bindparam("as_of") if has_time else None
+    among, parts = many("among"), []
+    for at, question, kept in (
+        (questions.c.position, questions.c.position, true()),
+        (revisions.c.position, revisions.c.question, Cut(upto, as_of, retracted).keeps(revisions)),
+    ):
+        own = select(at.label("at"), question.label("question"))
+        own = own.where(kept, question.in_(among) if few else true())
+        parts += [
+            own.add_columns(texts.c.field, texts.c.text).join_from(
+                at.table, texts, texts.c.position == at
+            ),
+            own.add_columns(erasures.c.field, null()).join_from(
+                at.table, erasures, erasures.c.target == at
+            ),
+        ]
+    return union_all(*parts).order_by("at")

@@ -76,6 +76,7 @@ class Postgres(Database):
 
     def _configure(self, driver: Any, _: object) -> None:
         driver.execute(f"SET lock_timeout = {max(int(self.patience * 1000), 1)}")
+        driver.execute("SET jit = off")  # Compiling a query takes longer than ours do.
         for name, value in _KEEPALIVE.items():
             driver.execute(f"SET tcp_{name} = {value}")
         # An acknowledged entry must outlive a crash, but a stricter setting is left alone.

@@ -6,7 +6,18 @@ from itertools import islice
 from typing import Any, TypeVar, TypeVarTuple
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, Dialect, Select, or_, select, true
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Dialect,
+    Integer,
+    Select,
+    bindparam,
+    or_,
+    select,
+    true,
+)
 
 from brierbook.errors import ClockError, NotFoundError, ProofError, WrongEntryError
 from brierbook.ledger import schema, tree
@@ -145,6 +156,11 @@ class View:
 @lru_cache(maxsize=64)
 def _compiled(query: Select[*tuple[Any, ...]], dialect: Dialect) -> Any:
     return query.compile(dialect=dialect)
+
+
+def many(name: str) -> BindParameter[Any]:
+    """Stand for a list of positions. A driver takes far longer over a thousand parameters."""
+    return bindparam(name, type_=Integer, expanding=True, literal_execute=True)
 
 
 def batches(items: Iterator[_T], size: int = BATCH) -> Iterator[list[_T]]:

@@ -75,6 +75,8 @@ def waiting(view: View) -> set[int]:
 
 def read(gate: Gate, positions: Collection[int]) -> list[Attempt]:
     """Return some attempts, the newest first."""
+    if not positions:
+        return []
     view = gate.view
     own = select(resolver_attempts).where(resolver_attempts.c.position.in_(positions))
     rows = {r.position: r for r in view.connection.execute(own) if r.question not in gate.private}
