@@ -22,7 +22,8 @@ from processes import TIMES, verdict
 
 from brierbook import Ledger
 from brierbook.api.member import Member
-from brierbook.arena.forecasters import OWNER
+from brierbook.arena.access import accounts
+from brierbook.arena.founding import recording
 from brierbook.model.agents import Makeup
 from brierbook.web import server
 from brierbook.web.settings import Settings
@@ -101,8 +102,10 @@ def filled(location: str) -> list[list[bytes]]:
     with Ledger.create(location, shared=True) as ledger:
         for number in range(QUESTIONS):
             ledger.ask("Synthetic?", closes="2999-01-01", slug=f"q-{number}", blind=number % 2)
-        owner = Member(ledger._store, OWNER)
-        return [forecasts(owner.add_agent(f"Bot {n}", Makeup()).token) for n in range(CLIENTS)]
+        with recording(ledger._store) as writer:  # One person can run only so many agents.
+            people = [accounts.enrol(writer, f"Operator {n}", []) for n in range(TIMES)]
+        bots = (Member(ledger._store, people[n % TIMES]) for n in range(CLIENTS))
+        return [forecasts(own.add_agent(f"Bot {n}", Makeup()).token) for n, own in enumerate(bots)]
 
 
 def main(first: str, second: str) -> None:

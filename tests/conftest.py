@@ -30,6 +30,13 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+    parser.addoption("--sweeps", action="store_true", help="run the slow sweeps too")
+
+
+def pytest_runtest_setup(item):
+    is_wanted = item.config.getoption("--no-skips") or item.config.getoption("--sweeps")
+    if item.get_closest_marker("sweep") and not is_wanted:
+        pytest.skip("it is a slow sweep: add PYTEST_ARGS=--sweeps")
 
 
 @pytest.hookimpl(wrapper=True)

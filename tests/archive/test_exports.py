@@ -148,6 +148,7 @@ def changed(item):
     carefully=st.booleans(),
     data=st.data(),
 )
+@pytest.mark.sweep
 def test_any_change_to_the_entries_fails(original, tmp_path_factory, how, carefully, data):
     """A careful forger also renumbers the entries, and recomputes their commitments and hashes."""
     export = shutil.copytree(original, tmp_path_factory.mktemp("forged") / "export")

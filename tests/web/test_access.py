@@ -43,6 +43,7 @@ def allowed(route, public):
 
 
 @pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
+@pytest.mark.sweep
 def test_every_route_in_every_role(site, public):
     site.choose(public=public, joining="anyone")
     clients = {"visitor": site.visitor, "admin": site.admin, "forecaster": site.person("F")}

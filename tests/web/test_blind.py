@@ -72,6 +72,7 @@ def readable(response):
     return "".join(archive.read(name).decode() for name in archive.namelist())
 
 
+@pytest.mark.sweep
 def test_a_planted_value_is_found_by_nobody_else(site):
     site.choose(public=True)
     holder, peer, staff = (
@@ -140,6 +141,7 @@ def test_a_planted_value_is_found_by_nobody_else(site):
     assert {*PLANTED.findall(own)} == {"13.72", "73.51", "4321.5", "Planted"}
 
 
+@pytest.mark.sweep
 def test_two_sites_that_differ_only_in_hidden_forecasts_look_alike(new_ledger, clock):
     def as_seen_by_b(values):
         clock.__init__()

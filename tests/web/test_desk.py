@@ -40,6 +40,7 @@ def planted_for(client, site):
     return set(re.findall(r"Planted(\w+)", "".join(found.values())))
 
 
+@pytest.mark.sweep
 def test_each_is_kept_from_what_would_sway_them_on_every_page(site, staff):
     site.choose(public=True)
     first, second = staff.first.acts.claims, staff.second.acts.claims

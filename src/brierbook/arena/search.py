@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, exists, func, select, union
+from sqlalchemy import ColumnElement, exists, false, func, select, union
 
 from brierbook.arena import tournaments
 from brierbook.arena.agenda import agenda
@@ -50,14 +50,19 @@ def find(gate: Gate, wanted: Filter, *, most: int, skip: int = 0) -> list[int]:
         order.insert(0, agenda.c.closes_at.desc())
     elif wanted.stage and not wanted.newest:
         order = [agenda.c.closes_at.asc(), agenda.c.position.asc()]
-    elif not wanted.newest:
-        order.insert(0, agenda.c.decided.asc())
     rows = (
         select(agenda.c.position)
         .join(questions, questions.c.position == agenda.c.position)
         .where(gate.shows(agenda.c.position), *_stage(gate, wanted.stage), *_others(gate, wanted))
     )
-    return list(gate.view.connection.scalars(rows.order_by(*order).limit(most).offset(skip)))
+    rows, read = rows.order_by(*order), gate.view.connection.scalars
+    if wanted.stage or wanted.newest:
+        return list(read(rows.limit(most).offset(skip)))
+    # Ordering by both would sort every question.
+    found: list[int] = []
+    for part in (agenda.c.decided == false(), agenda.c.decided.is_not(False)):
+        found += read(rows.where(part).limit(skip + most - len(found)))
+    return found[skip:]
 
 
 def domains(gate: Gate) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, null, select, true, union_all
+from sqlalchemy import Executable, bindparam, func, null, select, true, union_all
 
 from brierbook.arena.cuts import Cut
 from brierbook.arena.tables import questions, revisions
@@ -92,8 +92,10 @@ def wordings(view: View, cut: Cut, among: Collection[int]) -> Mapping[int, Wordi
     found = {position: Wording(position) for position in among}
     if not found:
         return found
-    # For many questions, one pass over all of them is quicker than looking each up.
-    few, given = len(found) <= BATCH, {"upto": cut.position, "as_of": cut.as_of}
+    # For a third of all questions, one pass over them is quicker than looking each up.
+    every = select(func.count()).select_from(questions)
+    few = len(found) <= BATCH or 3 * len(found) < (view.connection.scalar(every) or 0)
+    given = {"upto": cut.position, "as_of": cut.as_of}
     rows = _query(cut.as_of is not None, cut.retracted, few)
     for position, question, name, text in view.connection.execute(
         rows, given | {"among": list(found)} if few else given

@@ -210,6 +210,7 @@ def test_every_endpoint_asks_for_its_scope_and_its_role(site):
     assert len(site.ledger) == before
 
 
+@pytest.mark.sweep
 def test_schemathesis_finds_no_crash_and_no_reply_that_breaks_the_schema(full, tmp_path):
     """Most of the paths are given real ids, so that the generated bodies reach the rules."""
     known = "\n".join(
