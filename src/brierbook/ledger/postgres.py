@@ -64,13 +64,11 @@ class Postgres(Database):
 
     @contextmanager
     def _try_lock(self, work: str) -> Iterator[bool]:
-        key = "hashtext(%s), hashtext(current_schema())"
+        lock = "SELECT pg_try_advisory_lock(hashtext(%s), hashtext(current_schema()))"
         with self.engine.connect() as connection:
             try:
                 outside = connection.execution_options(isolation_level="AUTOCOMMIT")
-                yield outside.exec_driver_sql(f"SELECT pg_try_advisory_lock({key})", (work,)).one()[
-                    0
-                ]
+                yield outside.exec_driver_sql(lock, (work,)).scalar_one()
             finally:
                 connection.invalidate()  # The lock ends with the connection.
 

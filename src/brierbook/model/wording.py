@@ -40,3 +40,8 @@ def listing(items: Iterable[str], *, most: int = 12, last: str = "and") -> str:
     if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def well_formed(text: str) -> str:
+    """Replace each half of a character, which JSON can hold and UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

@@ -11,7 +11,7 @@ from brierbook.formats.texts.documents import MOST_BYTES, read_day, storable_lin
 from brierbook.formats.texts.feeds import read_feed
 from brierbook.model.intake import Note
 from brierbook.model.panel import Clipping
-from brierbook.model.wording import shorten
+from brierbook.model.wording import shorten, well_formed
 from brierbook.rules.roster import Evidence
 from brierbook.services.public import searxng
 from brierbook.services.public.outside import Outside
@@ -94,7 +94,7 @@ def _clipped(found: Iterable[tuple[date | None, str, str, str | None]]) -> list[
     """Leave out what has no date, and what speaks to the model that would read it."""
 
     def cut(text: str, most: int) -> str:
-        return shorten(" ".join(text[: 4 * most].encode(errors="replace").decode().split()), most)
+        return shorten(" ".join(well_formed(text[: 4 * most]).split()), most)
 
     pieces = (
         Clipping(

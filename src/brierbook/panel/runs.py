@@ -40,8 +40,9 @@ class Run:
         sitting = self.sitting
         with sitting.store.reading() as view:
             begun = {m: briefings.unfinished(view, "forecast", m.position) for m in self._matters}
-            settled = self._just_ruled(view) if again and any(begun.values()) else set()
-        settled = settled if again else set(self._standing)
+            settled = set(self._standing)
+            if again:
+                settled = self._just_ruled(view) if any(begun.values()) else set()
         due = [m for m in self._matters if begun[m] or m.position not in settled]
         due.sort(key=lambda matter: not begun[matter])
         self._interpret(due)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from brierbook.errors import BadReplyError, ServiceError
 from brierbook.model.provenance import Provenance
-from brierbook.model.wording import count
+from brierbook.model.wording import count, well_formed
 from brierbook.services.budget import Budget
 from brierbook.services.chat import Chat, Completion, PassingError
 from brierbook.services.endpoint import Endpoint
@@ -82,7 +82,7 @@ class LanguageModel:
             f"{prompt.instructions}\n\n{_EVIDENCE} "
             f"Reply with JSON of this schema: {json.dumps(shape['schema'])}"
         )
-        shown = json.dumps(evidence, ensure_ascii=False).encode(errors="replace").decode()
+        shown = well_formed(json.dumps(evidence, ensure_ascii=False))
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": shown}]
         room, spent = prompt.most_tokens, list[int]()
         for attempt in range(1, _ATTEMPTS + 1):

@@ -13,6 +13,7 @@ from email.utils import formatdate, make_msgid
 from urllib.parse import unquote, urlsplit
 
 from brierbook.errors import ServiceError, UsageError
+from brierbook.model.wording import well_formed
 from brierbook.services.web import LOOPBACK
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~\x80-\U0010ffff-]+"
@@ -87,12 +88,12 @@ class Mailer:
         domain = self._sender.domain
         message["Message-ID"] = make_msgid(domain=domain if domain.isascii() else "localhost")
         message["Auto-Submitted"] = "auto-generated"  # Out-of-office replies heed this.
-        subject = " ".join(subject.encode(errors="replace").decode().split())
+        subject = " ".join(well_formed(subject).split())
         # Only encoded text can be folded within a word, and a line must stay under 998 bytes.
         plain = subject.isascii() and _literal(subject) and len(subject) < 900
         charset = "us-ascii" if plain else "utf-8"
         message.set_raw("Subject", Header(subject, charset, header_name="Subject").encode())
-        message.set_content(text.encode(errors="replace").decode(), cte="quoted-printable")
+        message.set_content(well_formed(text), cte="quoted-printable")
         return message
 
     def _connect(self) -> smtplib.SMTP:

@@ -11,6 +11,7 @@ from typing import Any
 
 import orjson
 
+from brierbook.model.wording import well_formed
 from brierbook.web.settings import Settings
 
 _log = logging.getLogger("brierbook")
@@ -43,7 +44,7 @@ class Formatter(logging.Formatter):
         head = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
-            "message": record.getMessage().strip().encode(errors="replace").decode(),
+            "message": well_formed(record.getMessage().strip()),
         }
         fields = dict(getattr(record, "fields", {}))
         if record.exc_info and (error := record.exc_info[1]):

@@ -28,9 +28,7 @@ def run(settings: Settings, *, port: int, workers: int, say: Callable[[str], Non
         base = (settings.url or own).rstrip("/")
         with Ledger(settings.ledger) as ledger:
             secret = Site(ledger._store, settings).entrance.first_link()
-        if (
-            settings.log_format == "json"
-        ):  # It is read by machines, and kept, so no link goes in it.
+        if settings.log_format == "json":  # Such a log is kept, so no link goes in it.
             dictConfig(logs.configuration(settings))
             say, secret = logging.getLogger("brierbook").info, None
         say(f"Serving {ledger.location} at {base}")

@@ -15,7 +15,7 @@ from brierbook.ledger.view import View
 from brierbook.ledger.writer import Kind, Writer, insist
 from brierbook.model.attempts import Attempt, Exhibit
 from brierbook.model.instants import moment
-from brierbook.model.wording import ERASED
+from brierbook.model.wording import ERASED, well_formed
 from brierbook.proofs.entries import Draft, Entry
 
 
@@ -32,13 +32,8 @@ def draft(
         facts = {"sha256": each.sha256, "published": published}
         exhibits.append(facts | {"says": each.says, "stopped_by": each.stopped_by})
         words |= {f"link.{place}": each.link, f"excerpt.{place}": each.excerpt}
-    words = {name: text and storable(text) for name, text in words.items()}
+    words = {name: text and well_formed(text) for name, text in words.items()}
     return Draft("attempt", {**value, "evidence": exhibits}, {"question": question}, words)
-
-
-def storable(text: str) -> str:
-    """A service's JSON can hold half of a character."""
-    return text.encode(errors="replace").decode()
 
 
 def latest(

@@ -16,6 +16,7 @@ from brierbook.ledger.writer import Writer
 from brierbook.model.attempts import Finding
 from brierbook.model.instants import instant
 from brierbook.model.provenance import prompts_of
+from brierbook.model.wording import well_formed
 from brierbook.proofs.entries import Draft
 
 _REPLY_KEPT = 100_000
@@ -24,7 +25,7 @@ _REPLY_KEPT = 100_000
 def log(writer: Writer, question: int, service: str, finding: Finding) -> int:
     """Return the position of the attempt. The writer must be the ledger itself."""
     state, outcome = states.find(writer, question), {}
-    finding = replace(finding, note=attempts.storable(finding.note))
+    finding = replace(finding, note=well_formed(finding.note))
     if finding.result == "proposed":
         try:
             outcome = _outcome(writer, state, finding)
