@@ -18,7 +18,7 @@ from brierbook.arena.states import State, states
 from brierbook.arena.values import Mark
 from brierbook.arena.wording import Wording, wordings
 from brierbook.gate.gate import Gate
-from brierbook.ledger.frames import read_frame
+from brierbook.ledger.frames import read_frame, read_whole
 from brierbook.ledger.view import View
 from brierbook.model.book import Book, Forecasts, Questions, Ranges
 from brierbook.model.columns import Bools, Floats, Ints, Labels, Ragged, constant, occurs
@@ -94,7 +94,10 @@ def extract(
     narrowed = _narrowing(table, scope)
     # Scoring holds back the forecasts made after an as-of time, and counts them.
     kept = and_(Cut(cut.position, None, cut.retracted).keeps(table), *narrowed)
-    rows = read_frame(view, table, _COLUMNS, kept, few=bool(narrowed))
+    if narrowed:
+        rows = read_frame(view, table, _COLUMNS, kept)
+    else:
+        rows = read_whole(view, table, _COLUMNS, cut.unretracted(table), upto=cut.position)
     rows = _visible(rows, gate, scope)
 
     among: Collection[int] | None = scope.questions
@@ -184,9 +187,7 @@ def _seated(people: Sequence[Person], scope: Scope) -> Bools:
 
 def _versions(view: View, who: Ints, positions: Ints) -> Labels:
     """Label each forecast with the last version that its maker had declared before it."""
-    declared = read_frame(
-        view, agents.versions, {"forecaster": int, "number": int}, true(), few=True
-    )
+    declared = read_frame(view, agents.versions, {"forecaster": int, "number": int}, true())
     codes = np.full(len(who), -1, np.int32)
     if len(rows := np.flatnonzero(np.isin(who, declared["forecaster"]))):
         made = pl.DataFrame({"position": positions[rows], "forecaster": who[rows]})
@@ -301,11 +302,11 @@ def _times(view: View, rows: pl.DataFrame, question: Ints, size: int) -> Floats:
 def _ends(view: View, cut: Cut, positions: Ints, narrowed: Sequence[ColumnElement[bool]]) -> Floats:
     table = tables.withdrawals
     found = read_frame(
-        view, table, {"forecast": int, "ends_at": int}, and_(cut.keeps(table), *narrowed), few=True
+        view, table, {"forecast": int, "ends_at": int}, and_(cut.keeps(table), *narrowed)
     )
-    found = found.filter(np.isin(found["forecast"], positions))
-    if len(found) == 0:
+    if found.is_empty():
         return constant(np.nan, len(positions))
+    found = found.filter(np.isin(found["forecast"], positions))
     ends_at, rows = np.full(len(positions), np.nan), np.searchsorted(positions, found["forecast"])
     np.fmin.at(ends_at, rows, found["ends_at"].to_numpy() / SECOND)
     return ends_at

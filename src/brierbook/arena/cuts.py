@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, ColumnElement, FromClause, and_, or_, select
+from sqlalchemy import BigInteger, Column, ColumnElement, FromClause, and_, or_, select, true
 
 from brierbook.errors import UsageError
 from brierbook.ledger.schema import Position, derived, position
@@ -49,9 +49,12 @@ class Cut:
             kept.append(or_(facts.c.witnessed_at.is_(None), facts.c.witnessed_at <= self.as_of))
         if self.as_of is not None and "made_at" in facts.c:
             kept.append(or_(facts.c.made_at.is_(None), facts.c.made_at <= self.as_of))
-        if self.retracted and "batch" in facts.c:
-            kept.append(or_(facts.c.batch.is_(None), facts.c.batch.not_in(self.retracted)))
-        return and_(*kept)
+        return and_(*kept, self.unretracted(facts))
+
+    def unretracted(self, facts: FromClause) -> ColumnElement[bool]:
+        if not (self.retracted and "batch" in facts.c):
+            return true()
+        return or_(facts.c.batch.is_(None), facts.c.batch.not_in(self.retracted))
 
 
 @remembered

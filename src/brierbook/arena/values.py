@@ -11,6 +11,7 @@ from brierbook.model.instants import SECOND, read_instant, write_instant
 
 ANNULLED = "annulled"
 _WORDS = {"yes": 1.0, "no": 0.0, "below_lower_bound": -math.inf, "above_upper_bound": math.inf}
+_IN_WORDS = {meaning: word for word, meaning in _WORDS.items()}
 
 
 class Mark(IntFlag):
@@ -73,7 +74,7 @@ def write_outcome(outcome: float, question_type: str) -> dict[str, Any]:
     if question_type == "choice":
         return {"option": int(outcome)}
     if question_type == "binary" or math.isinf(outcome):
-        return {"outcome": next(word for word, meaning in _WORDS.items() if meaning == outcome)}
+        return {"outcome": _IN_WORDS[outcome]}
     return {"outcome": write_number(outcome, is_date=question_type == "date")}
 
 

@@ -61,6 +61,8 @@ class View:
         self.now: int = max(now, self._head.recorded_at)
         self.known: dict[Hashable, Any] | None = {}
         """What was `remembered`. It is `None` while the tables are being changed."""
+        self.stretches: dict[Hashable, Any] | None = None
+        """Where `frames.read_whole` may keep rows for other views. A server gives one."""
 
     @property
     @remembered

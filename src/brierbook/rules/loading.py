@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -38,6 +38,7 @@ def load_rulebook(path: str | PathLike[str] | None) -> Rulebook:
     return marked_if_edited(rulebook, published)
 
 
+@lru_cache(maxsize=32)
 def read_rulebook(text: str) -> Rulebook:
     """Return a rulebook that was written out in full. Fields added since keep their defaults."""
     return _rulebook(tomllib.loads(text))

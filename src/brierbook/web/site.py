@@ -1,8 +1,10 @@
 """What one server process holds for all of its requests."""
 
 import os
+from collections.abc import Hashable
 from contextlib import AbstractContextManager
 from threading import Event
+from typing import Any
 
 from brierbook.api.entrance import Entrance
 from brierbook.archive.download import Download
@@ -30,6 +32,7 @@ class Site:
         self.boards, self.details, self.beliefs = Cache(100), Cache(200), Cache(20_000)
         self.casebooks = Cache(2)  # Each holds all of a ledger's public claims.
         self.contributions = Cache(4)  # Each holds a score for every forecaster and question.
+        self.stretches: dict[Hashable, Any] = {}  # Every forecast's numbers, in 48 bytes.
 
     def pooling(self) -> AbstractContextManager[None]:
         """Share the counts of requests with the other servers."""

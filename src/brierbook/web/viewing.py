@@ -51,7 +51,9 @@ class Viewing(Origin):
 
     @cached_property
     def view(self) -> View:
-        return self._open.enter_context(self.site.store.reading())
+        view = self._open.enter_context(self.site.store.reading())
+        view.stretches = self.site.stretches
+        return view
 
     @cached_property
     def settings(self) -> Settings:

@@ -6,7 +6,7 @@ from brierbook.model.book import DAY_SECONDS
 from brierbook.model.columns import Floats, Ints
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.periods import Period
-from brierbook.scoring.runs import sum_by
+from brierbook.scoring.runs import run_heads, sum_by
 
 
 def h_index(values: Floats) -> float:
@@ -59,12 +59,12 @@ def writing_indexes(
     `author` describes questions, with -1 for none, and the other three the forecasts on them. A
     question counts in every period, by those who forecast it then.
     """
+    counts = (author >= 0)[question]
     if period is not None:
-        within = (made_at >= period.start) & (made_at < period.end)
-        question, forecaster = question[within], forecaster[within]
-    pairs = np.unique(np.column_stack([question, forecaster]), axis=0)
-    drawn = np.bincount(pairs[:, 0], minlength=len(author))
-    return _indexes(author, drawn * (author >= 0) / rulebook.medals.forecasters_per_point)
+        counts &= (made_at >= period.start) & (made_at < period.end)
+    pairs = np.sort(np.left_shift(question[counts], 32, dtype=np.int64) | forecaster[counts])
+    drawn = np.bincount(pairs[run_heads(pairs)] >> 32, minlength=len(author))
+    return _indexes(author, drawn / rulebook.medals.forecasters_per_point)
 
 
 def _indexes(author: Ints, values: Floats) -> dict[int, tuple[float, int]]:
