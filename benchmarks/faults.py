@@ -13,7 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from processes import verdict
+from processes import require
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from brierbook import Ledger
@@ -64,9 +64,9 @@ def trial(name: str, site: Cluster, ledger: Ledger, fault: Callable[[Crowd], Non
     print(f"{name}, {TIMES} times: {len(crowd.times):,} acknowledged, longest pause {pause:.1f} s")
     print(f"  refusals: {dict(Counter(crowd.refusals))}")
     lost, twice = crowd.audit(ledger)
-    verdict("lost", lost, most=0)
-    verdict("recorded twice", twice, most=0)
-    verdict("not a clear 503", sum(s != 503 or not code for s, code in crowd.refusals), most=0)
+    require("lost", lost, most=0)
+    require("recorded twice", twice, most=0)
+    require("not a clear 503", sum(s != 503 or not code for s, code in crowd.refusals), most=0)
 
 
 @contextmanager
@@ -74,7 +74,7 @@ def served(location: str) -> Iterator[tuple[Cluster, Ledger]]:
     with Ledger.create(location, shared=True) as ledger:
         with cluster(location, flags=["--rate-limit", 10**6]) as site:
             yield site, ledger
-        verdict("verifies", ledger.verify().ok, least=1)
+        require("verifies", ledger.verify().ok, least=1)
 
 
 def main(disk: Path | None) -> None:

@@ -47,6 +47,13 @@ def race(lines: dict[str, list[str]], folder: Path, rounds: int) -> dict[str, Co
     }
 
 
+def require(what: str, figure: float, *, least: float = 0, most: float = float("inf")) -> None:
+    """Unlike a speed, this is not allowed to miss."""
+    verdict(what, figure, least=least, most=most)
+    if not least <= figure <= most:
+        raise SystemExit(1)
+
+
 def verdict(what: str, figure: float, *, least: float = 0, most: float = float("inf")) -> None:
     bounds = [f"at least {least:g}"] * (least > 0) + [f"at most {most:g}"] * (most < float("inf"))
     met = "met" if least <= figure <= most else "MISSED"

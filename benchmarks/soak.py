@@ -13,7 +13,7 @@ from random import Random
 from statistics import mean, quantiles
 from tempfile import TemporaryDirectory
 
-from processes import verdict
+from processes import require, verdict
 from score_speed import write
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -63,7 +63,6 @@ def filled(ledger: Ledger, minutes: int) -> Member:
 def report(seen: Seen, minutes: int) -> None:
     statuses, waits = Counter(status for _, status, _ in seen), defaultdict(list)
     print(f"{len(seen):,} requests, {len(seen) / minutes / 60:.0f} a second: {dict(statuses)}")
-    verdict("5xx", sum(number for status, number in statuses.items() if status >= 500), most=0)
     for kind, _, seconds in seen:
         waits[kind].append(1000 * seconds)
     for kind in MIX:
@@ -91,9 +90,10 @@ def main(minutes: int = 10, pause: int = 10) -> None:
             seen = [each for own in running for each in own.result()]
         kept = sum(ledger.show(f"q-{number}").forecasts for number in range(OPEN))
     report(seen, minutes)
-    verdict("acknowledged and not kept", sum(status == 201 for _, status, _ in seen) - kept, most=0)
     print("Both servers' memory in each minute, in MB:", *(f"{own:,.0f}" for own in memory))
     verdict("the last minute against the middle one", memory[-1] / memory[minutes // 2], most=1.1)
+    require("5xx", sum(status >= 500 for _, status, _ in seen), most=0)
+    require("acknowledged and not kept", sum(status == 201 for _, status, _ in seen) - kept, most=0)
 
 
 if __name__ == "__main__":

@@ -98,9 +98,9 @@ class Client:
             trust = ssl.create_default_context(cafile=certificate)
             self._connection = HTTPSConnection("127.0.0.1", port, timeout=120, context=trust)
 
-    def call(self, path, body=None, **headers):
+    def call(self, path, body=None, method="POST", **headers):
         headers = self._headers | {name.replace("_", "-"): own for name, own in headers.items()}
-        method, data = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
+        method, data = ("GET", None) if body is None else (method, json.dumps(body).encode())
         try:
             self._connection.request(method, path, data, headers)
             reply = self._connection.getresponse()
@@ -174,13 +174,15 @@ class Cluster:
         site = (DEPLOY / "nginx.conf").read_text().replace("/etc/brierbook", str(folder))
         site = site.replace("listen 443", f"listen 127.0.0.1:{self.port}")
         site = site.replace("50r/s", "50000r/s")  # Every client here has the same address.
+        site = site.replace("limit_req zone", "limit_req zone=once; limit_req zone")
+        site += "limit_req_zone $http_x_once_a_minute zone=once:1m rate=1r/m;"
         site = re.sub(r":800(\d)", lambda found: f":{self.ports[int(found[1]) - 1]}", site)
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         temporary = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
         user = "user root;" * (os.geteuid() == 0)
         (folder / "nginx.conf").write_text(
             f"{user} daemon off; pid {folder}/pid; events {{ worker_connections 1000; }}\n"
-            f"http {{ {temporary}\n{site} }}"
+            f"http {{ access_log {folder}/nginx.log; {temporary}\n{site} }}"
         )
         return Process(
             [NGINX, "-e", "stderr", "-c", folder / "nginx.conf"],

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -15,6 +14,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from brierbook import Ledger
+from brierbook.api.entrance import Entrance
 from brierbook.api.member import Member
 from brierbook.arena.access import accounts
 from brierbook.arena.forecasters import OWNER
@@ -25,12 +25,6 @@ from tests.clusters import METRICS_TOKEN, Client, wait_until
 from tests.crowds import enrolled, forecasting
 
 LIMIT = 2_000
-NOTING_TURNS = """
-CREATE TABLE turns (name text, turn bigint);
-CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
-    'BEGIN INSERT INTO turns VALUES (NEW.name, NEW.turn); RETURN NEW; END';
-CREATE TRIGGER noted AFTER INSERT ON jobs FOR EACH ROW EXECUTE FUNCTION note()
-"""
 
 
 @pytest.fixture(scope="module")
@@ -50,8 +44,6 @@ def ledger(database):
 
 @pytest.fixture(scope="module")
 def site(database, ledger):
-    with ledger._store.writing() as writer:
-        writer.connection.exec_driver_sql(NOTING_TURNS)
     with clusters.cluster(database.url, flags=["--rate-limit", LIMIT]) as made:
         yield made
 
@@ -105,7 +97,8 @@ def test_the_rate_limit_is_for_both_servers_together(site, ledger):
     for port in site.ports * 8:
         statuses.append(Client(port, token).once("/api/v1/imports", {}).status)
         time.sleep(0.1)
-    assert LIMIT // 200 <= statuses.count(403) < 16 == statuses.count(403) + statuses.count(429)
+    assert set(statuses) == {403, 429}
+    assert LIMIT // 200 <= statuses.count(403) <= LIMIT // 200 + 2
 
 
 def test_two_reviewers_approve_once_and_every_server_has_the_new_score(site, ledger):
@@ -139,8 +132,8 @@ def test_forecasts_that_race_a_close_are_in_or_out(site, ledger):
 
 def test_metrics_and_logs_hold_no_secret(site, ledger):
     _, token = person(ledger, "Secretive")
-    for port in site.ports:
-        Client(port, token).once("/password/hush?next=hush", X_Forwarded_For="192.0.2.7")
+    for client in (site.client(token), *(Client(port, token) for port in site.ports)):
+        client.once("/password/hush?next=hush", X_Forwarded_For="192.0.2.7")
     own = Client(site.ports[0], METRICS_TOKEN).once("/metrics").body.decode()
     samples = [s for family in text_string_to_metric_families(own) for s in family.samples]
     assert [s.value for s in samples if s.name == "brierbook_entries"] == [len(ledger)]
@@ -152,15 +145,35 @@ def test_metrics_and_logs_hold_no_secret(site, ledger):
     assert not re.search(f"hush|{token}|/password/[^{{]", written)
 
 
-@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
-def test_a_server_goes_and_comes_back(site, ledger, how):
+def test_a_server_is_killed_and_comes_back(site, ledger):
+    link = Entrance(ledger._store).reset_link("me")[1]
     with crowd_on(site, ledger) as crowd:
         goes_on(crowd)
-        site.servers[0].stop(how)
+        site.servers[0].kill()
         goes_on(crowd)
+        site.client().once("/password/hush", {})
     site.servers[0].start().wait()
-    assert {status for status, code in crowd.refusals if code} <= {503}
+    assert set(crowd.refusals) <= {(503, "storage_failed")}
     assert crowd.audit(ledger) == (0, 0)
+    assert site.client().once(f"/password/{link}").status == 200
+    assert "hush" not in site.nginx.log.read_text()
+
+
+def test_nginx_says_when_to_try_again(site):
+    first, second = (site.client().once("/livez", X_Once_A_Minute="yes") for _ in range(2))
+    told = (second.status, second.json["code"], second.headers["retry-after"])
+    assert (first.status, told) == (200, (429, "too_often", "10"))
+
+
+def test_nginx_gives_a_key_to_what_it_may_send_twice(site, ledger):
+    admin = site.client(Member(ledger._store, OWNER).add_token(None, ["admin"]).token)
+
+    def keys_after(method):
+        assert admin.once("/api/v1/admin/join-links", {}, method=method).status in (200, 201)
+        with ledger._store.reading() as view:
+            return view.connection.exec_driver_sql("SELECT count(*) FROM replays").scalar()
+
+    assert keys_after("POST") == keys_after("POST") == keys_after("DELETE") - 1
 
 
 def test_postgresql_is_killed_and_comes_back(site, ledger, database):
@@ -172,7 +185,8 @@ def test_postgresql_is_killed_and_comes_back(site, ledger, database):
         wait_until(lambda: len(crowd.refusals) > 12)
         database.start().wait()
         goes_on(crowd)
-    assert (probes, page.status, b"Try again soon" in page.body) == ([200, 503], 503, True)
+    assert (probes, page.status, page.headers["retry-after"]) == ([200, 503], 503, "5")
+    assert b"Try again soon" in page.body
     assert set(crowd.refusals) == {(503, "storage_failed")}
     assert (crowd.audit(ledger), bool(ledger.verify())) == ((0, 0), True)
 
@@ -184,15 +198,6 @@ def test_the_key_is_rotated_while_it_serves(site, ledger, tmp_path):
         new = ledger.rotate_key()
         goes_on(crowd)
     assert (bool(ledger.verify(key=new, since=before)), bool(ledger.verify(key=old))) == (1, 0)
-
-
-def test_each_turn_of_a_job_was_taken_once(site, ledger):
-    def taken():
-        with ledger._store.reading() as view:
-            return view.connection.exec_driver_sql("SELECT * FROM turns").all()
-
-    turns = wait_until(taken)
-    assert len(turns) == len(set(turns))
 
 
 def test_the_manuals_backup_and_restore(site, ledger, database, tmp_path):

@@ -37,13 +37,18 @@ class Entrance:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def first_link(self) -> str | None:
-        """Return a link's secret for the owner, who is the first admin, until they can sign in."""
+    def open(self) -> None:
+        """Give the owner, who is the first admin, an account."""
         with self._store.writing() as writer:
             founding.announce(writer)
-            account = accounts.look_up(writer, forecaster=OWNER)
-            if account is None:
+            if accounts.look_up(writer, forecaster=OWNER) is None:
                 accounts.open_for(writer, OWNER)
+
+    def first_link(self) -> str | None:
+        """Return a link's secret for the owner, until they can sign in. It ends earlier ones."""
+        self.open()
+        with self._store.writing() as writer:
+            account = accounts.look_up(writer, forecaster=OWNER)
             return (
                 None if account and account.can_sign_in else accounts.password_link(writer, OWNER)
             )

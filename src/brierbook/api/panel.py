@@ -125,7 +125,7 @@ class Panel(Branch):
         check_keywords(options, PanelOptions)
         roster, progress = _roster(options), options.get("progress") or (lambda _: None)
         with (
-            self._store.database.alone("run of the panel"),
+            self._store.database.alone("panel"),
             models(options, calls=roster.run.calls, tokens=roster.run.tokens) as model,
         ):
             opened = {seat: model(seat.model) for seat in roster.seats}

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
 from typing import Any, TypeAlias
 
 from sqlalchemy import Connection, Engine, Table
@@ -27,13 +28,19 @@ class Database(ABC):
     """The triggers that keep the log, and an account's kind, from being changed."""
     _BEGIN_READING: str
     _BEGIN_WRITING: str
+    _BEGIN_COUNTING: str
 
-    @contextmanager
-    def transaction(self, *, write: bool) -> Iterator[Connection]:
+    def transaction(self, *, write: bool) -> AbstractContextManager[Connection]:
         """Read one unchanging state or, as the only writer, change all or nothing."""
-        with self._explained(), self.engine.begin() as connection:
-            connection.exec_driver_sql(self._BEGIN_WRITING if write else self._BEGIN_READING)
-            yield connection
+        return self._begun(self._BEGIN_WRITING if write else self._BEGIN_READING)
+
+    def counting(self) -> AbstractContextManager[Connection]:
+        """Add to counts beside the log, without waiting for its writer if that can be helped."""
+        return self._begun(self._BEGIN_COUNTING)
+
+    def time(self, connection: Connection) -> datetime | None:
+        """Read its clock, if it may be on another computer."""
+        return None
 
     @contextmanager
     def savepoint(self, connection: Connection) -> Iterator[Callable[[], None]]:
@@ -73,15 +80,17 @@ class Database(ABC):
         return False
 
     @contextmanager
-    def alone(self, work: str) -> Iterator[None]:
-        """Refuse to do what another process is doing. A process that dies lets go at once."""
-        with self._explained(), self._try_lock(work) as is_ours:
+    def alone(self, name: str) -> Iterator[None]:
+        """Refuse to run what another process is running. A process that dies lets go at once."""
+        with self._explained(), self._try_lock(name) as is_ours:
             if not is_ours:
-                raise ConflictError(f"Another {work} is under way. Try again when it has finished.")
+                raise ConflictError(
+                    f"Another run of the {name} is under way. Try again when it has finished."
+                )
             yield
 
     @abstractmethod
-    def _try_lock(self, work: str) -> AbstractContextManager[bool]: ...
+    def _try_lock(self, name: str) -> AbstractContextManager[bool]: ...
 
     @abstractmethod
     def prepare(self) -> None:
@@ -101,6 +110,12 @@ class Database(ABC):
 
     @abstractmethod
     def _explain(self, error: BaseException) -> BrierbookError: ...
+
+    @contextmanager
+    def _begun(self, how: str) -> Iterator[Connection]:
+        with self._explained(), self.engine.begin() as connection:
+            connection.exec_driver_sql(how)
+            yield connection
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -10,7 +10,6 @@ from typing import Any, TypeAlias, TypeVar
 
 from brierbook.ledger.store import Store
 from brierbook.ledger.writer import Writer
-from brierbook.model.instants import instant
 
 _T = TypeVar("_T")
 Write: TypeAlias = Callable[["Share"], Any]
@@ -61,7 +60,7 @@ class Groups:
         return results
 
     def _attempt(self, share: Share, write: Write) -> Any:
-        share.writer.advance(instant(share.clock()))
+        share.writer.advance(share.now(share.writer.connection))
         share.writer.recorder = None
         try:
             with share.writer.attempt():

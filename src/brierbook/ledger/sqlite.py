@@ -27,7 +27,8 @@ _SETTINGS = (
 
 class SQLite(Database):
     GUARDS = Database.GUARDS | {"entries_replace", "texts_replace", "people_replace"}
-    _BEGIN_READING, _BEGIN_WRITING = "BEGIN", "BEGIN IMMEDIATE"
+    _BEGIN_READING = "BEGIN"
+    _BEGIN_WRITING = _BEGIN_COUNTING = "BEGIN IMMEDIATE"
 
     def __init__(self, path: Path | None, patience: float = 10) -> None:
         """Without a path, it is a scratch database that vanishes when it is closed."""
@@ -104,9 +105,9 @@ class SQLite(Database):
         return set(names.scalars())
 
     @contextmanager
-    def _try_lock(self, work: str) -> Iterator[bool]:
+    def _try_lock(self, name: str) -> Iterator[bool]:
         """An empty database beside the ledger is a lock that works on every system."""
-        beside = f"{self.path}-{work.split()[-1]}-lock" if self.path else ":memory:"
+        beside = f"{self.path}-{name}-lock" if self.path else ":memory:"
         with closing(sqlite3.connect(beside, 0)) as lock:
             with suppress(sqlite3.OperationalError):
                 lock.execute("BEGIN EXCLUSIVE")

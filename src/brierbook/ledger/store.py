@@ -64,19 +64,28 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[View]:
         with self.database.transaction(write=False) as connection:
-            yield View(connection, instant(self.clock()))
+            yield View(connection, self.now(connection))
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
         """Give the writer. What it appends is signed and on the disk when the block ends."""
         with self.database.transaction(write=True) as connection:
             # The clock is read under the lock, so that times follow positions.
-            writer = Writer(self.database, connection, self._kinds, instant(self.clock()))
+            writer = Writer(self.database, connection, self._kinds, self.now(connection))
             yield writer
             if writer.abandoned:
                 connection.rollback()
             else:
                 writer.finish()
+
+    def now(self, connection: Connection) -> int:
+        """Servers must agree on what has closed or been revealed, so they go by one clock."""
+        shared = self.database.time(connection) if self.clock is real_clock else None
+        return instant(shared or self.clock())
+
+    def require_readable(self) -> None:
+        with self.reading():
+            pass
 
     def require_ready(self) -> None:
         """Fail if the ledger is out of reach or has been upgraded, or the clock is behind it."""

@@ -1,6 +1,5 @@
 """Put the site and its API together."""
 
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache, partial
@@ -24,7 +23,6 @@ from brierbook.web.site import Site
 
 _THREADS = 20  # Each holds at most two connections to the database.
 _CODES = {404: NotFoundError.code, 413: TooLargeError.code}
-_log = logging.getLogger("brierbook")
 
 
 def create_app(store: Store, settings: Settings) -> FastAPI:
@@ -45,7 +43,7 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     for route in ROUTES:
         app.add_route(route.path, route.answer, [route.method], include_in_schema=False)
     for path, probe in watching.PROBES.items():
-        app.add_route(path, probe, ["GET"], include_in_schema=False)  # type: ignore[arg-type]
+        app.add_route(path, probe, ["GET"], include_in_schema=False)
     app.add_route(door.PATH, door.Door(app), ["POST"], include_in_schema=False)  # type: ignore[arg-type]
     uploads = {route.path for route in ROUTES if route.uploads}
     uploads |= {endpoint.path for endpoint in ENDPOINTS if endpoint.uploads}
@@ -77,13 +75,10 @@ def _refuse_request(request: Request, error: Exception) -> Response:
 def _refuse(request: Request, error: Exception) -> Response:
     """Answer a call that was refused, or a page for which the ledger could not even be read."""
     assert isinstance(error, BrierbookError)
-    if (status := problems.status_of(error)) >= 500:
-        _log.error("%s", error)
     if _is_for_programs(request) or "text/html" not in request.headers.get("accept", ""):
         return problems.refusal(error)
-    return HTMLResponse(
-        rendering.bare("The ledger cannot be reached just now. Try again soon."), status
-    )
+    page = rendering.bare(str(problems.veiled(error)))
+    return HTMLResponse(page, problems.status_of(error), problems.headers_of(error))
 
 
 def _refuse_input(request: Request, error: Exception) -> Response:

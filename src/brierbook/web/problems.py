@@ -1,5 +1,6 @@
 """Errors as HTTP has them: a status, and an RFC 9457 problem document."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -49,12 +50,17 @@ def headers_of(error: BrierbookError | None) -> dict[str, str]:
     return by_status.get(status_of(error), {}) if error else {}
 
 
+def veiled(error: BrierbookError) -> BrierbookError:
+    """Log a fault of the site's own. The cause of one in storage is for the operator alone."""
+    if (status := status_of(error)) >= 500:
+        logging.getLogger("brierbook").error("%s", error)
+    return type(error)("The ledger cannot be reached. Try again soon.") if status == 503 else error
+
+
 def of_error(error: BrierbookError) -> Problem:
-    """The cause of a fault in storage is for the operator."""
-    if (status := status_of(error)) == 503:
-        return plain(status, error.code, "The ledger cannot be reached. Try again soon.")
     detail = "\n".join(in_plain_words(error))
-    return plain(status, error.code, detail, [Fault(error.field, detail)] if error.field else ())
+    faults = [Fault(error.field, detail)] if error.field else []
+    return plain(status_of(error), error.code, detail, faults)
 
 
 def of_input(errors: Iterable[Mapping[str, Any]]) -> Problem:
@@ -85,4 +91,4 @@ def response(problem: Problem, headers: Mapping[str, str] | None = None) -> Resp
 
 
 def refusal(error: BrierbookError) -> Response:
-    return response(of_error(error), headers_of(error))
+    return response(of_error(veiled(error)), headers_of(error))

@@ -41,7 +41,8 @@ def refuse(visit: Visit, error: BrierbookError) -> Response:
     if visit.query.get("format") in ("json", "csv", "svg"):
         return problems.refusal(error)
     title = _TITLES.get(problems.status_of(error), "That did not work")
-    return _html(visit, Page("error.html", title, {"lines": in_plain_words(error)}), error)
+    lines = in_plain_words(problems.veiled(error))
+    return _html(visit, Page("error.html", title, {"lines": lines}), error)
 
 
 def _html(visit: Visit, page: Page, error: BrierbookError | None) -> Response:

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from brierbook.errors import BrierbookError, ForbiddenError, NotFoundError
-from brierbook.web import responses
+from brierbook.web import problems, responses
 from brierbook.web.access import Access
 from brierbook.web.forms import Form
 from brierbook.web.replies import Redirect, Reply
@@ -44,20 +44,20 @@ class Route:
             return await run_in_threadpool(self._answer, site, request, form)
 
     def _answer(self, site: Site, request: Request, form: Form) -> Response:
-        visit = Visit(site, request, form, by_key=self.access is Access.SUBSCRIBER)
-        try:
-            if visit.may(self.access):
-                return self._admitted(visit)
-            if visit.person:
-                raise ForbiddenError(f"This is for those with the role of {self.access.value}.")
-            back = {"next": visit.url()} if self.method == "GET" and visit.path != "/" else {}
-            if self.access is Access.SUBSCRIBER or "format" in visit.query or form.typed():
-                raise ForbiddenError("Sign in first.")
-            return responses.respond(visit, Redirect(f"/sign-in?{urlencode(back)}".rstrip("?")))
-        except BrierbookError as error:
-            return responses.refuse(visit, error)
-        finally:
-            visit.let_go()
+        with Visit(site, request, form) as visit:
+            visit.identify(by_key=self.access is Access.SUBSCRIBER)
+            try:
+                return self._admitted(visit) if visit.may(self.access) else self._barred(visit)
+            except BrierbookError as error:
+                return responses.refuse(visit, error)
+
+    def _barred(self, visit: Visit) -> Response:
+        if visit.person:
+            raise ForbiddenError(f"This is for those with the role of {self.access.value}.")
+        if self.access is Access.SUBSCRIBER or "format" in visit.query or visit.form.typed():
+            raise ForbiddenError("Sign in first.")
+        back = {"next": visit.url()} if self.method == "GET" and visit.path != "/" else {}
+        return responses.respond(visit, Redirect(f"/sign-in?{urlencode(back)}".rstrip("?")))
 
     def _admitted(self, visit: Visit) -> Response:
         parts = visit.request.path_params
@@ -75,7 +75,7 @@ class Route:
             if self.back is None:
                 raise
             visit.let_go()
-            visit.form.error = error
+            visit.form.error = problems.veiled(error)
             own = signature(self.back).parameters
             page = self.back(visit, **{name: parts[name] for name in parts if name in own})
             return responses.respond(visit, page, error)

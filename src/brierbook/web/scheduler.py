@@ -22,6 +22,8 @@ from brierbook.model.panel import PanelRun
 from brierbook.web.repeating import every
 from brierbook.web.site import Site
 
+_log = logging.getLogger("brierbook")
+
 
 @dataclass(frozen=True, slots=True)
 class Job:
@@ -77,7 +79,8 @@ def _sit(work: Callable[[Panel], PanelRun], site: Site) -> None:
 
 # Each lane has a thread, so that a slow service cannot hold up a checkpoint.
 LANES = (
-    (Job("checkpoint", milestones.turn, _keep_checkpoint), Job("stamp", _stamping_turn, _stamp)),
+    (Job("checkpoint", milestones.turn, _keep_checkpoint),),
+    (Job("stamp", _stamping_turn, _stamp),),
     (
         Job("resolver", _resolving_turn, lambda site: Member(site.store, None).resolver.run()),
         Job("trials", _matching_turn, _match, retried=False),
@@ -104,10 +107,11 @@ def running(site: Site) -> Iterator[None]:
 
 def _run(site: Site, job: Job) -> bool:
     with site.store.reading() as view:
-        if (turn := job.turn(view)) is None or not jobs.is_free(view, job.name, turn):
+        turn = job.turn(view)
+        if turn is None or not jobs.is_free(view, job.name, turn, again=job.retried):
             return False
     with site.store.writing() as writer:
-        if not jobs.claim(writer, job.name, turn):
+        if not jobs.claim(writer, job.name, turn, again=job.retried):
             return False
 
     def renew() -> None:
@@ -120,7 +124,10 @@ def _run(site: Site, job: Job) -> bool:
             job.work(site)
     except BrierbookError as error:
         problem = str(error)
-        logging.getLogger("brierbook").warning("The %s job failed. %s", job.name, problem)
+        _log.warning("The %s job failed. %s", job.name, problem)
+    except Exception as error:
+        problem = f"It met an unexpected {type(error).__name__}, which is in the server's log."
+        _log.exception("The %s job failed", job.name)
     with site.store.writing() as writer:
         jobs.finish(writer, job.name, turn, problem, again=job.retried)
     return problem is None

@@ -27,10 +27,13 @@ def run(settings: Settings, *, port: int, workers: int, say: Callable[[str], Non
         own = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         base = (settings.url or own).rstrip("/")
         with Ledger(settings.ledger) as ledger:
-            secret = Site(ledger._store, settings).entrance.first_link()
-        if settings.log_format == "json":  # Such a log is kept, so no link goes in it.
-            dictConfig(logs.configuration(settings))
-            say, secret = logging.getLogger("brierbook").info, None
+            entrance, secret = Site(ledger._store, settings).entrance, None
+            if settings.log_format == "json":  # Such a log is kept, so no link goes in it.
+                entrance.open()
+                dictConfig(logs.configuration(settings))
+                say = logging.getLogger("brierbook").info
+            else:
+                secret = entrance.first_link()
         say(f"Serving {ledger.location} at {base}")
         if secret:
             say(f"Become its first admin, with this link that works once: {base}/password/{secret}")

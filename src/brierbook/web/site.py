@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager
 from threading import Event
 from typing import Any
 
+from anyio import CapacityLimiter
+
 from brierbook.api.entrance import Entrance
 from brierbook.archive.download import Download
 from brierbook.ledger.store import Store
@@ -27,6 +29,7 @@ class Site:
         self.calls = Throttle(store, "calls", settings.rate_limit, self._hurry.set)
         self.metrics_token = os.environ.get("BRIERBOOK_METRICS_TOKEN", "").strip()
         self.gauges = Gauges(store) if self.metrics_token else None
+        self.probes = CapacityLimiter(2)
         self.commits, self.streams = Commits(store, settings.largest_group), 0
         # Apart, so that browsing many questions does not push out a board that took seconds.
         self.boards, self.details, self.beliefs = Cache(100), Cache(200), Cache(20_000)

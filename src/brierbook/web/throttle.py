@@ -45,8 +45,8 @@ class Throttle:
             self._turn_over()
             minute, sent, self._unsent = self._minute, self._unsent, Counter()
         if sent:
-            with self._store.writing() as writer:
-                attempts.add(writer, minute, sent)
+            with self._store.database.counting() as connection:
+                attempts.add(connection, minute, sent)
         with self._store.reading() as view:
             totals = attempts.totals(view, minute, least=self._most // 2)
         with self._lock:

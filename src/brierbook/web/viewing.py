@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import cached_property
+from typing import Any, Self
 
 from starlette.requests import Request
 
@@ -48,6 +49,16 @@ class Viewing(Origin):
     def __init__(self, site: Site, request: Request) -> None:
         super().__init__(site, request)
         self._open = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        """The reading must see a driver's error, to say what it means."""
+        try:
+            self._open.__exit__(*failure)
+        finally:
+            self.let_go()
 
     @cached_property
     def view(self) -> View:

@@ -29,17 +29,12 @@ def address(path: str, query: Mapping[str, object]) -> str:
 
 
 class Visit(Viewing):
-    def __init__(self, site: Site, request: Request, form: Form, *, by_key: bool) -> None:
+    def __init__(self, site: Site, request: Request, form: Form) -> None:
         super().__init__(site, request)
         self.form, self.path = form, request.url.path
         self.query = {k: v.replace("\0", "").strip() for k, v in request.query_params.items()}
         self.secret = self.cookie("session") or secrets.token_urlsafe(32)
         """Of the session. A visitor has one too, which is only there to prove their forms."""
-        try:
-            self._identify(by_key=by_key)
-        except BaseException:
-            self.let_go()
-            raise
 
     def may(self, access: Access) -> bool:
         return access.admits(self.person, public=self.preferences.public)
@@ -70,7 +65,7 @@ class Visit(Viewing):
         """Return this page's address with some of its query changed."""
         return address(self.path, self.query | changes)
 
-    def _identify(self, *, by_key: bool) -> None:
+    def identify(self, *, by_key: bool) -> None:
         view = self.view
         token = tokens.look_up(view, self.secret, "session")
         if by_key and "key" in self.query:

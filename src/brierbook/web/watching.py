@@ -7,7 +7,9 @@ import hmac
 import time
 from collections.abc import Callable
 from http import HTTPMethod
+from typing import TypeVar
 
+from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -17,32 +19,41 @@ from brierbook.web import logs
 from brierbook.web.mcp import door
 from brierbook.web.site import Site
 
+_T = TypeVar("_T")
+
 
 async def alive(_: Request) -> Response:
     return JSONResponse({"status": "ok"})
 
 
-def healthy(request: Request) -> Response:
-    with request.app.state.site.store.reading():
-        return JSONResponse({"status": "ok"})
+async def healthy(request: Request) -> Response:
+    await _apart(request, lambda site: site.store.require_readable())
+    return await alive(request)
 
 
-def ready(request: Request) -> Response:
-    request.app.state.site.store.require_ready()
-    return JSONResponse({"status": "ok"})
+async def ready(request: Request) -> Response:
+    await _apart(request, lambda site: site.store.require_ready())
+    return await alive(request)
 
 
-def metrics(request: Request) -> Response:
+async def metrics(request: Request) -> Response:
     site: Site = request.app.state.site
-    if not site.gauges:
+    if not (gauges := site.gauges):
         raise NotFoundError("Metrics are off. BRIERBOOK_METRICS_TOKEN turns them on.")
     given, wanted = request.headers.get("authorization", ""), f"Bearer {site.metrics_token}"
     if not hmac.compare_digest(given.encode(), wanted.encode()):
         raise UnauthorizedError("Send BRIERBOOK_METRICS_TOKEN, as Authorization: Bearer TOKEN.")
-    return Response(site.gauges.text(), media_type="text/plain; version=0.0.4")
+    text = await _apart(request, lambda _: gauges.text())
+    return Response(text, media_type="text/plain; version=0.0.4")
 
 
-PROBES: dict[str, Callable[[Request], object]] = {
+async def _apart(request: Request, work: Callable[[Site], _T]) -> _T:
+    """Use threads that no page can take, since a busy server is the one worth watching."""
+    site: Site = request.app.state.site
+    return await to_thread.run_sync(work, site, limiter=site.probes)
+
+
+PROBES = {
     "/livez": alive,
     "/healthz": healthy,
     "/readyz": ready,

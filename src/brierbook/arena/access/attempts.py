@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import delete, select, text, update
+from sqlalchemy import Connection, delete, select, text, update
 
 from brierbook.arena.access.tables import attempts
 from brierbook.arena.access.tokens import digest
@@ -21,7 +21,7 @@ _ADD = text(
 def count(writer: Writer, limits: Mapping[str, int]) -> None:
     """Count an attempt under each key before it is made, unless any has reached its limit."""
     connection = writer.connection
-    _expire(writer)
+    _expire(connection, writer.now)
     for key, most in limits.items():
         own = attempts.c.key == digest(key)
         if (row := connection.execute(select(attempts).where(own)).first()) is None:
@@ -38,10 +38,11 @@ def forgive(writer: Writer, limits: Mapping[str, int]) -> None:
     writer.connection.execute(update(attempts).where(counted).values(number=attempts.c.number - 1))
 
 
-def add(writer: Writer, since: int, counts: Mapping[bytes, int]) -> None:
-    _expire(writer)
-    rows = [{"key": key, "since": since, "number": number} for key, number in counts.items()]
-    writer.connection.execute(_ADD, rows)
+def add(connection: Connection, since: int, counts: Mapping[bytes, int]) -> None:
+    """Servers do this at the same time. Going in one order, they cannot wait for each other."""
+    _expire(connection, since)
+    rows = [{"key": key, "since": since, "number": counts[key]} for key in sorted(counts)]
+    connection.execute(_ADD, rows)
 
 
 def totals(view: View, since: int, *, least: int) -> dict[bytes, int]:
@@ -49,5 +50,5 @@ def totals(view: View, since: int, *, least: int) -> dict[bytes, int]:
     return dict(view.connection.execute(rows.where(attempts.c.number >= least)).all())
 
 
-def _expire(writer: Writer) -> None:
-    writer.connection.execute(delete(attempts).where(attempts.c.since < writer.now - _WINDOW))
+def _expire(connection: Connection, now: int) -> None:
+    connection.execute(delete(attempts).where(attempts.c.since < now - _WINDOW))

@@ -26,17 +26,18 @@ def last_runs(view: View) -> dict[str, Run]:
     return {row.name: Run(*row) for row in view.connection.execute(select(jobs))}
 
 
-def is_free(view: View, name: str, turn: int) -> bool:
-    last = last_runs(view).get(name)
-    if last is None:
+def is_free(view: View, name: str, turn: int, *, again: bool) -> bool:
+    """`again` lets a turn be taken a second time, if it failed or its server died."""
+    if (last := last_runs(view).get(name)) is None:
         return True
-    if last.done or last.problem:
-        return last.turn < turn or (not last.done and last.claimed_at + LEASE < view.now)
-    return last.claimed_at + LEASE < view.now
+    has_lapsed = last.claimed_at + LEASE < view.now
+    if last.turn < turn:
+        return bool(last.done or last.problem or has_lapsed)
+    return again and has_lapsed and not last.done
 
 
-def claim(writer: Writer, name: str, turn: int) -> bool:
-    if free := is_free(writer, name, turn):
+def claim(writer: Writer, name: str, turn: int, *, again: bool) -> bool:
+    if free := is_free(writer, name, turn, again=again):
         writer.connection.execute(delete(jobs).filter_by(name=name))
         writer.insert(jobs, [(name, turn, writer.now, False, None)])
     return free

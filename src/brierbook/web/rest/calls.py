@@ -26,12 +26,9 @@ class Call(Viewing):
 
 @contextmanager
 def calling(site: Site, request: Request, needs: Needs) -> Iterator[Call]:
-    call = Call(site, request)
-    try:
+    with Call(site, request) as call:
         call.person, call.bearer = admit(call.view, call, needs)
         yield call
-    finally:
-        call.let_go()
 
 
 @dataclass(slots=True)

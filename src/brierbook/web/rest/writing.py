@@ -67,7 +67,7 @@ async def answer(
         )
         return reply(text, status, {REPLAYED: "true"} if is_replay else None)
 
-    return await origin.site.commits.run(write)
+    return await origin.site.commits.run(write, len(body))
 
 
 def _only_validates(request: Request) -> bool:
