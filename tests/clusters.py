@@ -172,6 +172,7 @@ class Cluster:
         line = ["openssl", *made.split(), *names.split()]
         subprocess.run(line, cwd=folder, check=True, capture_output=True)
         site = (DEPLOY / "nginx.conf").read_text().replace("/etc/brierbook", str(folder))
+        site = site.replace("/var/log/nginx/brierbook.log", f"{folder}/nginx.log")
         site = site.replace("listen 443", f"listen 127.0.0.1:{self.port}")
         site = site.replace("50r/s", "50000r/s")  # Every client here has the same address.
         site = site.replace("limit_req zone", "limit_req zone=once; limit_req zone")

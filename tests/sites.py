@@ -28,6 +28,7 @@ class Site:
     def __init__(self, ledger, url, app):
         self.ledger, self.store, self.url = ledger, ledger._store, url
         self.app, self.state = app, app.state.site
+        self.state.entrance.open()
         self.first_link = self.state.entrance.first_link()
         self.admin, self.visitor = self._signed_in(OWNER), Client(url)
 

@@ -76,7 +76,8 @@ def test_both_servers_write_one_log_without_a_fork(site, ledger):
             goes_on(crowd)
             seen.append(Client(port, token).once("/api/v1/checkpoint").json["checkpoint"])
     assert (crowd.refusals, crowd.audit(ledger), bool(ledger.verify())) == ([], (0, 0), True)
-    assert all(any(line.get("status") == 201 for line in logged(each)) for each in site.servers)
+    for server in site.servers:
+        assert len({line["account"] for line in logged(server) if line.get("status") == 201}) == 6
     with ledger._store.reading() as view:
         assert all(view.began_with(Checkpoint.read(note)) for note in seen)
 
@@ -126,6 +127,7 @@ def test_forecasts_that_race_a_close_are_in_or_out(site, ledger):
         wait_until(lambda: len(crowd.refusals) == len(clients))
     made = [event for event in ledger.show(question).history if event.kind == "forecast"]
     assert set(crowd.refusals) == {(409, "question_closed")}
+    assert "question_closed" in {line.get("code") for line in logged(site.servers[0])}
     assert sorted(event.position for event in made) == sorted(crowd.acknowledged.values())
     assert max(event.recorded_at for event in made) <= closes
 
@@ -137,6 +139,7 @@ def test_metrics_and_logs_hold_no_secret(site, ledger):
     own = Client(site.ports[0], METRICS_TOKEN).once("/metrics").body.decode()
     samples = [s for family in text_string_to_metric_families(own) for s in family.samples]
     assert [s.value for s in samples if s.name == "brierbook_entries"] == [len(ledger)]
+    assert [s.labels["key"] for s in samples if s.name == "brierbook_info"] == [ledger.key]
     assert "/password/{secret}" in {sample.labels.get("route") for sample in samples}
     refused = Client(site.ports[0], token), site.client(METRICS_TOKEN)
     assert [client.once("/metrics").status for client in refused] == [401, 404]
@@ -157,6 +160,18 @@ def test_a_server_is_killed_and_comes_back(site, ledger):
     assert crowd.audit(ledger) == (0, 0)
     assert site.client().once(f"/password/{link}").status == 200
     assert "hush" not in site.nginx.log.read_text()
+
+
+def test_nginx_answers_for_servers_that_are_all_away(site):
+    for server in site.servers:
+        server.stop()
+    call, page = (site.client().once("/hush", Accept=kind) for kind in ("*/*", "text/html"))
+    for server in [server.start() for server in site.servers]:
+        server.wait()
+    site.nginx.wait()
+    assert {(each.status, each.headers["retry-after"]) for each in (call, page)} == {(503, "5")}
+    assert page.body.decode() == call.json["detail"]
+    assert ("GET 503" in site.nginx.log.read_text(), "hush" in site.nginx.log.read_text()) == (1, 0)
 
 
 def test_nginx_says_when_to_try_again(site):

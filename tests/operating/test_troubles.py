@@ -6,12 +6,15 @@ from datetime import UTC, datetime, timedelta
 from threading import Event, Semaphore
 
 import pytest
+from sqlalchemy import event
 
 from brierbook import BrierbookError, Ledger
 from brierbook.arena import epochs
 from brierbook.arena.access import jobs
 from brierbook.ledger import store
+from brierbook.web import watching
 from brierbook.web.commits import Commits
+from brierbook.web.repeating import every
 from brierbook.web.scheduler import Job, run_due
 from brierbook.web.settings import Settings
 from brierbook.web.site import Site
@@ -65,12 +68,12 @@ def test_counts_are_pooled_while_somebody_else_writes_to_postgresql(postgres, ne
 
 @pytest.mark.parametrize(("retried", "tries"), [(True, 3), (False, 1)])
 @pytest.mark.parametrize("fault", [KeyError, SystemExit])  # The second is a server that dies.
-def test_a_job_that_costs_money_is_tried_once(sqlite, new_ledger, clock, fault, retried, tries):
+def test_a_job_that_costs_money_is_tried_once(new_ledger, clock, fault, retried, tries):
     def work(_):
         tried.append(clock.now)
         raise fault("a secret")
 
-    site, tried = Site(new_ledger(sqlite())._store, Settings()), []
+    site, tried = Site(new_ledger()._store, Settings()), []
     for _ in range(3):
         with ThreadPoolExecutor() as pool:
             pool.submit(run_due, site, [Job("dear", lambda _: 1, work, retried)])
@@ -95,7 +98,7 @@ def test_writes_wait_only_so_long_and_in_so_much_room(sqlite):
         commits.close()
 
 
-def test_probes_answer_while_every_thread_has_a_page(sqlite, new_ledger, monkeypatch):
+def test_probes_answer_while_every_thread_has_a_page(new_ledger, monkeypatch):
     go_on, arrived, of_scores = Event(), Semaphore(0), epochs.of_scores
 
     def slowly(view):
@@ -104,9 +107,45 @@ def test_probes_answer_while_every_thread_has_a_page(sqlite, new_ledger, monkeyp
         return of_scores(view)
 
     monkeypatch.setattr(epochs, "of_scores", slowly)
-    with serving(new_ledger(sqlite())) as site, ThreadPoolExecutor(20) as pool:
+    with serving(new_ledger()) as site, ThreadPoolExecutor(20) as pool:
         pages = [pool.submit(site.admin.get, "/boards") for _ in range(20)]
         assert all(arrived.acquire(timeout=60) for _ in pages)
         probed = (site.visitor.get("/readyz").status, any(page.done() for page in pages))
         go_on.set()
     assert probed == (200, False)
+
+
+def test_probes_do_not_wait_for_a_database_that_hangs(new_ledger, monkeypatch):
+    monkeypatch.setenv("BRIERBOOK_METRICS_TOKEN", "m")
+    monkeypatch.setattr(watching, "PATIENCE", 0.05)
+    with serving(new_ledger()) as site:
+        go_on = Event()
+        event.listen(site.store.database.engine, "begin", lambda _: go_on.wait(60))
+        ready = site.visitor.get("/readyz")
+        metrics = site.visitor.get("/metrics", headers={"authorization": "Bearer m"})
+        go_on.set()
+    assert (ready.status, "brierbook_ledger_up 0.0" in metrics.response.text) == (503, True)
+
+
+def test_a_session_that_was_read_only_is_dropped(postgres, new_ledger):
+    ledger = new_ledger(postgres())
+    with ledger._store.writing() as writer:
+        writer.connection.exec_driver_sql("SET default_transaction_read_only = on")
+    with pytest.raises(BrierbookError, match="read-only"):
+        ledger.ask("Now?", closes="2999-01-01")
+    assert ledger.ask("Now?", closes="2999-01-01").slug == "now"
+
+
+def test_an_outage_is_logged_once_and_so_is_its_end(caplog):
+    rounds, done = iter([True, True, True, False, False]), Event()
+
+    def work():
+        if (fails := next(rounds, None)) is None:
+            done.set()
+        elif fails:
+            raise BrierbookError("Away.")
+
+    caplog.set_level("INFO", "brierbook")
+    with every(0.001, work):
+        done.wait(60)
+    assert caplog.messages == ["Away.", "That is over: Away."]

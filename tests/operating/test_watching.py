@@ -1,6 +1,7 @@
 """Probes, logs, metrics and pooled limits, with one process and no PostgreSQL."""
 
 import logging
+import re
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -33,8 +34,8 @@ def test_a_limit_is_shared_once_it_is_pooled(ledger, clock):
     assert len(hurried) == 2
 
 
-def test_a_server_that_cannot_write_is_not_ready(sqlite, new_ledger, clock):
-    with serving(new_ledger(sqlite())) as site:
+def test_a_server_that_cannot_write_is_not_ready(new_ledger, clock):
+    with serving(new_ledger()) as site:
 
         def probed():
             return [site.visitor.get(f"/{path}").status for path in ("livez", "healthz", "readyz")]
@@ -46,6 +47,8 @@ def test_a_server_that_cannot_write_is_not_ready(sqlite, new_ledger, clock):
         with site.store.writing() as writer:
             writer.connection.exec_driver_sql("UPDATE brierbook_format SET version_num = '999'")
         assert probed() == [200, 200, 503]
+        with pytest.raises(BrierbookError, match="has format 999"):
+            site.ledger.ask("Too late?", closes="2999-01-01")
 
 
 @pytest.mark.parametrize("as_json", [False, True])
@@ -75,7 +78,8 @@ def test_workers_share_their_metrics_believe_no_stranger_and_finish_a_write(sqli
             for _ in range(20):
                 Client(port).once("/livez", X_Forwarded_For="198.51.100.1")
             assert b'route="/livez",status="200"} 20.0' in Client(port, "m").once("/metrics").body
-            assert "198.51.100.1" not in server.log.read_text()
+            Client(port).once("/nowhere", X_Forwarded_For="198.51.100.1")
+            assert re.search("not trusted.*address='127.0.0.1'", server.log.read_text(), re.DOTALL)
 
             path, bot = "/api/v1/agent/questions/open/forecast", Client(port, token)
             bot.call("/livez")
@@ -92,8 +96,8 @@ def test_workers_share_their_metrics_believe_no_stranger_and_finish_a_write(sqli
             server.kill()
 
 
-def test_sharing_a_ledger_is_no_change_of_key_but_rotating_is(sqlite, new_ledger):
-    ledger = new_ledger(sqlite())
+def test_sharing_a_ledger_is_no_change_of_key_but_rotating_is(new_ledger):
+    ledger = new_ledger()
     ledger.predict("Will it rain by Friday? 70%")
 
     def says_changed():
@@ -102,4 +106,30 @@ def test_sharing_a_ledger_is_no_change_of_key_but_rotating_is(sqlite, new_ledger
     with serving(ledger) as site:
         site.person("Second")
     before = says_changed()
-    assert (before, ledger.key != ledger.rotate_key(), says_changed()) == (False, True, True)
+    old = ledger.key
+    assert (before, old != ledger.rotate_key(), says_changed()) == (False, True, True)
+    with serving(ledger) as site:
+        assert (
+            site.admin.json("/proofs")["earlier_keys"],
+            old in site.admin.get("/proofs").text,
+        ) == ([old], True)
+
+
+@pytest.mark.parametrize("slip", ["postgresql:/brierbook", "host=db user=me password=hush"])
+def test_a_slip_in_a_url_makes_no_ledger(command, slip, tmp_path):
+    said = command("--ledger", slip, "serve", "--port", "0").err
+    assert ("neither a path nor a URL" in said, "hush" in said) == (True, False)
+
+
+def test_a_backup_makes_no_ledger_to_save(command, tmp_path):
+    assert "There is no ledger at" in command("backup", tmp_path / "saved.db").err
+    assert not list(tmp_path.rglob("*.db"))
+
+
+def test_slips_in_the_url_are_logged(new_ledger, caplog):
+    with serving(new_ledger()) as site:
+        site.visitor.get("/", headers={"host": "elsewhere.example"})
+        site.visitor.get(
+            "/", headers={"x-forwarded-for": "192.0.2.7", "x-forwarded-proto": "https"}
+        )
+    assert (f"--url, is {site.url}" in caplog.text, "not Secure" in caplog.text) == (True, True)

@@ -45,8 +45,7 @@ class Entrance:
                 accounts.open_for(writer, OWNER)
 
     def first_link(self) -> str | None:
-        """Return a link's secret for the owner, until they can sign in. It ends earlier ones."""
-        self.open()
+        """Return a link's secret for the owner, once it is `open`, until they can sign in."""
         with self._store.writing() as writer:
             account = accounts.look_up(writer, forecaster=OWNER)
             return (

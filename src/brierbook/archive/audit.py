@@ -123,7 +123,8 @@ class Audit:
             text = "The key that you gave was replaced, as anyone with an export could do. "
             self.say("key", "failed", text + "Ask the owner whether the new one is theirs.")
         else:
-            self.say("key", "failed", "It is signed with another key than the one that you gave.")
+            text = "It is signed with another key than the one that you gave. "
+            self.say("key", "failed", text + "Ask the owner whether the key has been rotated.")
 
     def stamps(self, anchors: Sequence[Anchor], is_ours: Callable[[Checkpoint], bool]) -> None:
         covered = 0

@@ -152,7 +152,7 @@ def mcp(context: Context, url: Url = None) -> None:
     stdio.run(origin(url) if url else opening.ledger(context)._store, secret)
 
 
-def _owner(context: Context, *, create: bool = False) -> "Member":
+def _owner(context: Context, *, create: bool | None = None) -> "Member":
     from brierbook.api.member import Member
     from brierbook.arena.forecasters import OWNER
 

@@ -174,5 +174,6 @@ def _copy(context: Context, target: str, advice: str, output: flags.FormatName) 
 
     with printing.progress() as stage:
         stage("Copying")
-        saved = opening.ledger(context).copy_to(target)
+        # A nightly job that has lost its environment must not save an empty ledger.
+        saved = opening.ledger(context, create=False).copy_to(target)
     printing.result(archive_sheets.copied(saved, advice), output)

@@ -12,16 +12,18 @@ if TYPE_CHECKING:
     from brierbook.api.ledger import Ledger
 
 
-def ledger(context: Context, timezone: str | None = None, *, create: bool = False) -> "Ledger":
+def ledger(
+    context: Context, timezone: str | None = None, *, create: bool | None = None
+) -> "Ledger":
     """Open the ledger until the command ends.
 
-    The personal one is made on first use. One that was named is made only by a command that can
-    be the first, so that a slip in its name is not answered with an empty ledger.
+    By default only the personal one is made, on first use. One that was named is made only by a
+    command that can be the first, so that a slip in its name is not answered with an empty ledger.
     """
     from brierbook.api.ledger import Ledger
     from brierbook.ledger.locations import named_location
 
-    create = create or named_location(context.obj) is None
+    create = named_location(context.obj) is None if create is None else create
     return context.with_resource(Ledger(context.obj, create=create, timezone=timezone))
 
 

@@ -95,6 +95,8 @@ def key(
     """Print the public key that checks the ledger's checkpoints."""
     ledger = opening.ledger(context)
     print(ledger.rotate_key() if rotate else ledger.key)
+    if rotate:
+        printing.remark("Publish this key, and make a new backup: earlier ones have the old key.")
 
 
 def stamp(

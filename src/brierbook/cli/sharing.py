@@ -38,7 +38,12 @@ def serve(
         int, Option(min=0, metavar="N", help="API calls a minute for each account. 0 is no limit.")
     ] = 1_200,
     trusted_proxy: Annotated[
-        list[str] | None, Option(metavar="NETWORK", help="Believe its X-Forwarded-For. Repeat it.")
+        list[str] | None,
+        Option(
+            metavar="NETWORK",
+            envvar="BRIERBOOK_TRUSTED_PROXY",
+            help="Believe its X-Forwarded-For. Repeat it.",
+        ),
     ] = None,
     log_format: Annotated[Literal["text", "json"], Option(help="Of the log.")] = "text",
     log_requests: Annotated[bool, Option("--log-requests", help="A line for each.")] = False,

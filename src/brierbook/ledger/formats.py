@@ -1,9 +1,10 @@
 """Which format a ledger has, and how it is made, upgraded and copied."""
 
+import logging
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, MetaData, inspect, select, text
+from sqlalchemy import Connection, MetaData, inspect, select
 
 from brierbook.errors import ConflictError, NewerFormatError, NotALedgerError
 from brierbook.ledger.database import Database
@@ -20,15 +21,16 @@ _BATCH = 20_000
 def format_of(database: Database, connection: Connection) -> int:
     """Return a ledger's format, or 0 for a database without tables."""
     tables = inspect(connection).get_table_names()
-    if not tables:
-        return 0
-    found = ""
-    if VERSION_TABLE in tables:
-        found = str(connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}")))
+    if tables and VERSION_TABLE not in tables:
+        raise _foreign(database)
+    return require_known(database, connection) if tables else 0
+
+
+def require_known(database: Database, connection: Connection) -> int:
+    """Return the format of what is known to be a ledger, unless it is newer than ours."""
+    found = str(connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar())
     if not found.isdecimal():
-        raise NotALedgerError(
-            f"{database.name} is a database of something else, and was left as it is."
-        )
+        raise _foreign(database)
     if int(found) > FORMAT:
         raise NewerFormatError(
             f"{database.name} has format {found}, and this Brierbook reads up to {FORMAT}. "
@@ -55,8 +57,11 @@ def upgrade(database: Database) -> None:
         path = database.path if isinstance(database, SQLite) else None
         path = path or data_folder() / "postgresql"
         when = f"{datetime.now(UTC):%Y%m%dT%H%M%S}"
-        copy(database, connection, SQLite(path.with_name(f"{path.name}.format-{found}.{when}.db")))
+        saved = SQLite(path.with_name(f"{path.name}.format-{found}.{when}.db"))
+        copy(database, connection, saved)
         migrate(connection, FORMAT)
+    told = "Upgraded %s from format %d to %d. As it was, it is in %s."
+    logging.getLogger("brierbook").warning(told, database.name, found, FORMAT, saved.name)
 
 
 def copy(source: Database, reading: Connection, target: Database) -> None:
@@ -83,3 +88,9 @@ def copy(source: Database, reading: Connection, target: Database) -> None:
 def _require_empty(database: Database, connection: Connection) -> None:
     if format_of(database, connection):
         raise ConflictError(f"{database.name} is a ledger already. Name a new place for the copy.")
+
+
+def _foreign(database: Database) -> NotALedgerError:
+    return NotALedgerError(
+        f"{database.name} is a database of something else, and was left as it is."
+    )

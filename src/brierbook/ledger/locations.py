@@ -14,6 +14,9 @@ from brierbook.ledger.sqlite import SQLite
 
 Location: TypeAlias = str | os.PathLike[str]
 VARIABLE = "BRIERBOOK_LEDGER"
+_NEARLY_A_URL = re.compile(
+    r"^\s*(postgres(ql)?(\+\w+)?:|(host|dbname|user|service)=)", re.IGNORECASE
+)
 
 
 def data_folder() -> Path:
@@ -30,6 +33,10 @@ def named_location(location: Location | None) -> Location | None:
 def database_at(location: Location | None, patience: float = 10) -> Database:
     text = os.fspath(named_location(location) or data_folder() / "ledger.db")
     scheme = re.match(r"([a-z]{2,})(\+\w+)?://", text)
+    if scheme is None and _NEARLY_A_URL.search(text):
+        raise UsageError(  # It is not quoted, since it may hold a password.
+            "That ledger is neither a path nor a URL like postgresql://USER@HOST:5432/DATABASE."
+        )
     if scheme is None or text.startswith("sqlite:///"):
         return SQLite(Path(os.path.expanduser(text.removeprefix("sqlite:///"))), patience)  # noqa: PTH111 (never raises)
     if scheme[1] in ("postgres", "postgresql"):

@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError
 from brierbook.errors import BrierbookError, StorageError, UsageError
 from brierbook.ledger.database import POOL, Database, Row
 
-_LOCK_TIMED_OUT, _DISK_FULL = "55P03", "53100"
+_LOCK_TIMED_OUT, _DISK_FULL, _READ_ONLY = "55P03", "53100", "25006"
 _KEEPALIVE = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
 _UNANSWERED = 25_000
 """Each side gives up on the other after 25 seconds of silence, which frees the write lock."""
@@ -101,5 +101,7 @@ class Postgres(Database):
             return self._locked()
         if state == _DISK_FULL:
             return self._full()
+        if state == _READ_ONLY:
+            self.engine.dispose()  # A session stays read-only after the database no longer is.
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         return StorageError(f"Cannot use {self.name}: {reason}.")

@@ -70,6 +70,7 @@ class Store:
     def writing(self) -> Iterator[Writer]:
         """Give the writer. What it appends is signed and on the disk when the block ends."""
         with self.database.transaction(write=True) as connection:
+            formats.require_known(self.database, connection)  # Another process may upgrade it.
             # The clock is read under the lock, so that times follow positions.
             writer = Writer(self.database, connection, self._kinds, self.now(connection))
             yield writer
@@ -89,8 +90,8 @@ class Store:
 
     def require_ready(self) -> None:
         """Fail if the ledger is out of reach or has been upgraded, or the clock is behind it."""
-        self._format()
         with self.reading() as view:
+            formats.require_known(self.database, view.connection)
             view.require_clock()
 
     def _format(self) -> int:

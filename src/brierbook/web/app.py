@@ -5,14 +5,14 @@ from contextlib import asynccontextmanager
 from functools import cache, partial
 
 from anyio.to_thread import current_default_thread_limiter
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse
 
 from brierbook.errors import BrierbookError, NotFoundError, TooLargeError, UsageError
 from brierbook.ledger.store import Store
-from brierbook.web import problems, rendering, scheduler, watching
+from brierbook.web import logs, problems, rendering, scheduler, watching
 from brierbook.web.endpoints import ENDPOINTS
 from brierbook.web.guards import Guards
 from brierbook.web.mcp import door
@@ -38,8 +38,7 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=running)
     app.state.site = site
     app.openapi = cache(partial(describing.document, app))  # type: ignore[method-assign]
-    for endpoint in ENDPOINTS:
-        endpoint.add_to(app)
+    app.router.routes += _api().routes
     for route in ROUTES:
         app.add_route(route.path, route.answer, [route.method], include_in_schema=False)
     for path, probe in watching.PROBES.items():
@@ -54,6 +53,15 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app.add_exception_handler(BrierbookError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse_input)
     return app
+
+
+@cache
+def _api() -> APIRouter:
+    """Its schemas take a second to build, and are the same for every site."""
+    router = APIRouter()
+    for endpoint in ENDPOINTS:
+        endpoint.add_to(router)
+    return router
 
 
 def _is_for_programs(request: Request) -> bool:
@@ -75,6 +83,7 @@ def _refuse_request(request: Request, error: Exception) -> Response:
 def _refuse(request: Request, error: Exception) -> Response:
     """Answer a call that was refused, or a page for which the ledger could not even be read."""
     assert isinstance(error, BrierbookError)
+    logs.note(request, code=error.code)
     if _is_for_programs(request) or "text/html" not in request.headers.get("accept", ""):
         return problems.refusal(error)
     page = rendering.bare(str(problems.veiled(error)))

@@ -1,27 +1,36 @@
 """What a server tells Prometheus."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, ProcessCollector
 from prometheus_client import generate_latest as written
 from prometheus_client.core import GaugeMetricFamily as Gauge
+from prometheus_client.core import InfoMetricFamily as Info
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from brierbook.arena.access import jobs
-from brierbook.errors import BrierbookError
+from brierbook.arena.founding import key_of
 from brierbook.ledger.store import Store
 from brierbook.model.instants import SECOND
 
 _BUCKETS = (0.01, 0.05, 0.25, 1, 5, 30)
 
 
-class Gauges(Collector):
-    def __init__(self, store: Store) -> None:
-        self._store, self._registry = store, CollectorRegistry()
-        self._registry.register(self)
-        own = None
+@dataclass(frozen=True)
+class _Taken(Collector):
+    metrics: Sequence[Metric]
+
+    def collect(self) -> Iterable[Metric]:
+        return self.metrics
+
+
+class Gauges:
+    def __init__(self) -> None:
+        self._registry, own = CollectorRegistry(), None
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # Any worker then answers for them all.
             MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
         else:
@@ -37,20 +46,19 @@ class Gauges(Collector):
         self._requests.labels(method, route, status).inc()
         self._seconds.labels(route).observe(seconds)
 
-    def text(self) -> bytes:
-        return written(self._registry)
+    def text(self, of_ledger: Sequence[Metric] | None) -> bytes:
+        up = Gauge("brierbook_ledger_up", "Whether the ledger can be read.", of_ledger is not None)
+        return written(self._registry) + written(_Taken([up, *(of_ledger or ())]))
 
-    def collect(self) -> Iterator[Metric]:
-        try:
-            with self._store.reading() as view:
-                size, runs = view.size, jobs.last_runs(view)
-        except BrierbookError:
-            size, runs = None, {}
-        yield Gauge("brierbook_ledger_up", "Whether the ledger can be read.", size is not None)
-        yield Gauge("brierbook_entries", "The size of the log.", size)
-        failed = Gauge("brierbook_job_failed", "Whether its last turn failed.", labels=["name"])
-        ran = Gauge("brierbook_job_timestamp_seconds", "When it last ran.", labels=["name"])
-        for name, run in runs.items():
-            failed.add_metric([name], run.problem is not None)
-            ran.add_metric([name], run.claimed_at / SECOND)
-        yield from (failed, ran)
+
+def of_ledger(store: Store) -> list[Metric]:
+    with store.reading() as view:
+        size, runs, key = view.size, jobs.last_runs(view), str(key_of(view))
+    about = {"version": version("brierbook"), "ledger": store.database.name, "key": key}
+    failed = Gauge("brierbook_job_failed", "Whether its last turn failed.", labels=["name"])
+    ran = Gauge("brierbook_job_timestamp_seconds", "When it last ran.", labels=["name"])
+    for name, run in runs.items():
+        failed.add_metric([name], run.problem is not None)
+        ran.add_metric([name], run.claimed_at / SECOND)
+    entries = Gauge("brierbook_entries", "The size of the log.", size)
+    return [Info("brierbook", "What is served.", about), entries, failed, ran]

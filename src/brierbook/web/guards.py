@@ -1,7 +1,8 @@
 """What holds for every request, whatever its route: the host, the body's size and the headers."""
 
+import logging
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
@@ -33,6 +34,7 @@ class Guards:
         usual = _HEADERS | (_BEHIND_TLS if (settings.url or "").startswith("https") else {})
         self._usual = [(name.encode(), value.encode()) for name, value in usual.items()]
         self._answers_to = lru_cache(100)(self._is_ours)
+        self._warn_once = cache(logging.getLogger("brierbook").warning)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -51,11 +53,27 @@ class Guards:
                 message["headers"] = self._completed(message.get("headers", ()))
             await send(message)
 
-        host = next((value for name, value in scope["headers"] if name == b"host"), b"localhost")
+        headers = dict(reversed(scope["headers"]))
+        if b"x-forwarded-for" in headers:
+            self._check_proxy(scope)
+        host = headers.get(b"host", b"localhost")
         if scope["path"] not in self._probes and not self._answers_to(host):
-            text = "This site does not answer to that name. Start it with --url.\n"
+            own = self._settings.url or "not set"
+            self._warn_once(f"A request named another host. BRIERBOOK_URL, or --url, is {own}.")
+            text = "This site does not answer to that name. Start it with that name in --url.\n"
             return await PlainTextResponse(text, 421)(scope, receive, with_headers)
         return await self._app(scope, limited, with_headers)
+
+    def _check_proxy(self, scope: Scope) -> None:
+        if (scope.get("client") or ("", 0))[1]:  # An address that was forwarded has no port.
+            self._warn_once(
+                "X-Forwarded-For came from a proxy that is not trusted, so everyone behind it "
+                "shares its limits. If it is yours, give --trusted-proxy."
+            )
+        elif scope["scheme"] == "https" and (self._settings.url or "").startswith("http:"):
+            self._warn_once(
+                "The site is behind TLS, but its URL says http, so cookies are not Secure."
+            )
 
     def _completed(self, headers: Collection[_Header]) -> list[_Header]:
         own = {name for name, _ in headers}

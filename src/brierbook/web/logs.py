@@ -10,10 +10,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 import orjson
+from starlette.requests import Request
+from starlette.types import Scope
 
 from brierbook.model.wording import well_formed
 from brierbook.web.settings import Settings
 
+_NOTED = "brierbook.noted"
 _log = logging.getLogger("brierbook")
 
 
@@ -30,9 +33,15 @@ def configuration(settings: Settings) -> dict[str, Any]:
     }
 
 
-def request(method: str, route: str, status: int, seconds: float, address: str | None) -> None:
+def note(request: Request, **fields: object) -> None:
+    """Add to a request's line."""
+    request.scope.setdefault(_NOTED, {}).update(fields)
+
+
+def request(scope: Scope, method: str, route: str, status: int, seconds: float) -> None:
     fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
-    _log.info("request", extra={"fields": fields | {"address": address}})
+    fields["address"] = (scope.get("client") or [None])[0]
+    _log.info("request", extra={"fields": fields | scope.get(_NOTED, {})})
 
 
 class Formatter(logging.Formatter):

@@ -16,6 +16,7 @@ def every(seconds: float, work: Callable[[], object], wake: Event | None = None)
     stop, due = Event(), wake or Event()
 
     def loop() -> None:
+        trouble = None
         while True:
             due.wait(seconds)
             due.clear()
@@ -23,8 +24,12 @@ def every(seconds: float, work: Callable[[], object], wake: Event | None = None)
                 return
             try:
                 work()
+                if trouble:
+                    _log.info("That is over: %s", trouble)
+                trouble = None
             except BrierbookError as error:
-                _log.error("%s", error)
+                if trouble != (trouble := str(error)):  # An outage is told once.
+                    _log.error("%s", error)
             except Exception:  # The next round must still come.
                 _log.exception("Work in the background failed")
 

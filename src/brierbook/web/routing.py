@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from brierbook.errors import BrierbookError, ForbiddenError, NotFoundError
-from brierbook.web import problems, responses
+from brierbook.web import logs, problems, responses
 from brierbook.web.access import Access
 from brierbook.web.forms import Form
 from brierbook.web.replies import Redirect, Reply
@@ -49,6 +49,7 @@ class Route:
             try:
                 return self._admitted(visit) if visit.may(self.access) else self._barred(visit)
             except BrierbookError as error:
+                logs.note(request, code=error.code)
                 return responses.refuse(visit, error)
 
     def _barred(self, visit: Visit) -> Response:
@@ -74,6 +75,7 @@ class Route:
         except BrierbookError as error:
             if self.back is None:
                 raise
+            logs.note(visit.request, code=error.code)
             visit.let_go()
             visit.form.error = problems.veiled(error)
             own = signature(self.back).parameters

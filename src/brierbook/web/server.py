@@ -26,15 +26,14 @@ def run(settings: Settings, *, port: int, workers: int, say: Callable[[str], Non
         host = "127.0.0.1" if settings.host in ("0.0.0.0", "::") else settings.host
         own = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         base = (settings.url or own).rstrip("/")
+        if is_kept := settings.log_format == "json":
+            dictConfig(logs.configuration(settings))
+            say = logging.getLogger("brierbook").info
         with Ledger(settings.ledger) as ledger:
-            entrance, secret = Site(ledger._store, settings).entrance, None
-            if settings.log_format == "json":  # Such a log is kept, so no link goes in it.
-                entrance.open()
-                dictConfig(logs.configuration(settings))
-                say = logging.getLogger("brierbook").info
-            else:
-                secret = entrance.first_link()
-        say(f"Serving {ledger.location} at {base}")
+            entrance, is_new = Site(ledger._store, settings).entrance, not len(ledger)
+            entrance.open()
+            secret = None if is_kept else entrance.first_link()  # No link goes in a log that lasts.
+        say(f"Serving {ledger.location}{', which is new,' * is_new} at {base}")
         if secret:
             say(f"Become its first admin, with this link that works once: {base}/password/{secret}")
         if not (is_loopback(settings.host) or base.startswith("https")):

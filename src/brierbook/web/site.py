@@ -28,7 +28,7 @@ class Site:
         self.forms = Throttle(store, "forms", settings.writes_a_minute, self._hurry.set)
         self.calls = Throttle(store, "calls", settings.rate_limit, self._hurry.set)
         self.metrics_token = os.environ.get("BRIERBOOK_METRICS_TOKEN", "").strip()
-        self.gauges = Gauges(store) if self.metrics_token else None
+        self.gauges = Gauges() if self.metrics_token else None
         self.probes = CapacityLimiter(2)
         self.commits, self.streams = Commits(store, settings.largest_group), 0
         # Apart, so that browsing many questions does not push out a board that took seconds.

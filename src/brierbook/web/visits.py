@@ -14,6 +14,7 @@ from brierbook.arena.access import accounts, preferences, tokens
 from brierbook.errors import ForbiddenError, UsageError
 from brierbook.model.instants import read_zone
 from brierbook.model.lookup import check_choice
+from brierbook.web import logs
 from brierbook.web.access import Access
 from brierbook.web.forms import Form
 from brierbook.web.site import Site
@@ -71,6 +72,7 @@ class Visit(Viewing):
         if by_key and "key" in self.query:
             token = tokens.look_up(view, self.query["key"], "feed")
         self.person = forecasters.person(view, token.forecaster) if token else None
+        logs.note(self.request, account=token and token.forecaster)
         self.account = accounts.look_up(view, forecaster=token.forecaster) if token else None
         self.preferences = preferences.read(view)
         own = self.account.timezone if self.account else None

@@ -9,17 +9,20 @@ from collections.abc import Callable
 from http import HTTPMethod
 from typing import TypeVar
 
-from anyio import to_thread
+from anyio import move_on_after, to_thread
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from brierbook.errors import NotFoundError, UnauthorizedError
-from brierbook.web import logs
+from brierbook.errors import BrierbookError, NotFoundError, StorageError, UnauthorizedError
+from brierbook.ledger.store import Store
+from brierbook.web import gauges, logs
 from brierbook.web.mcp import door
 from brierbook.web.site import Site
 
 _T = TypeVar("_T")
+PATIENCE = 5.0
+"""Half of what Prometheus waits by default."""
 
 
 async def alive(_: Request) -> Response:
@@ -27,30 +30,37 @@ async def alive(_: Request) -> Response:
 
 
 async def healthy(request: Request) -> Response:
-    await _apart(request, lambda site: site.store.require_readable())
+    await _ask(request, Store.require_readable)
     return await alive(request)
 
 
 async def ready(request: Request) -> Response:
-    await _apart(request, lambda site: site.store.require_ready())
+    await _ask(request, Store.require_ready)
     return await alive(request)
 
 
 async def metrics(request: Request) -> Response:
     site: Site = request.app.state.site
-    if not (gauges := site.gauges):
+    if not site.gauges:
         raise NotFoundError("Metrics are off. BRIERBOOK_METRICS_TOKEN turns them on.")
     given, wanted = request.headers.get("authorization", ""), f"Bearer {site.metrics_token}"
     if not hmac.compare_digest(given.encode(), wanted.encode()):
         raise UnauthorizedError("Send BRIERBOOK_METRICS_TOKEN, as Authorization: Bearer TOKEN.")
-    text = await _apart(request, lambda _: gauges.text())
-    return Response(text, media_type="text/plain; version=0.0.4")
+    try:
+        of_ledger = await _ask(request, gauges.of_ledger)
+    except BrierbookError:
+        of_ledger = None
+    return Response(site.gauges.text(of_ledger), media_type="text/plain; version=0.0.4")
 
 
-async def _apart(request: Request, work: Callable[[Site], _T]) -> _T:
-    """Use threads that no page can take, since a busy server is the one worth watching."""
+async def _ask(request: Request, question: Callable[[Store], _T]) -> _T:
+    """Use threads that no page can take, and do not wait for a database that hangs."""
     site: Site = request.app.state.site
-    return await to_thread.run_sync(work, site, limiter=site.probes)
+    with move_on_after(PATIENCE):
+        return await to_thread.run_sync(
+            question, site.store, abandon_on_cancel=True, limiter=site.probes
+        )
+    raise StorageError(f"{site.store.database.name} did not answer in {PATIENCE:g} seconds.")
 
 
 PROBES = {
@@ -94,5 +104,5 @@ class Watcher:
         route = scope["path"] if scope["path"] in _FIXED else route
         if self._site.gauges:
             self._site.gauges.observe(method, route, status, seconds)
-        if self._site.settings.log_requests:
-            logs.request(method, route, status, seconds, (scope.get("client") or [None])[0])
+        if self._site.settings.log_requests and not (route in PROBES and status == 200):
+            logs.request(scope, method, route, status, seconds)

@@ -24,7 +24,7 @@ Evidence: TypeAlias = Annotated[str, Option(metavar="TEXT", help="What the sourc
 Why: TypeAlias = Annotated[str, Option("--note", metavar="TEXT", help="Why, for the record.")]
 
 
-def desk(context: Context, as_: str | None = None, *, create: bool = False) -> "Claims":
+def desk(context: Context, as_: str | None = None, *, create: bool | None = None) -> "Claims":
     return opening.ledger(context, create=create).claims.for_(as_)
 
 

@@ -17,9 +17,9 @@ routes = Routes()
 
 @routes.get("/proofs", Access.READER)
 def proofs(visit: Visit) -> Reply:
-    key, note = str(keys_of(visit.view)[-1]), visit.view.checkpoint.note
+    *earlier, key = dict.fromkeys(map(str, keys_of(visit.view)))
     kept = milestones.kept(visit.view, 60)
-    facts = {"key": key, "checkpoint": note}
+    facts = {"key": key, "earlier_keys": earlier, "checkpoint": visit.view.checkpoint.note}
     return Page(
         "proofs.html", "Proofs", {**facts, "kept": kept}, {"checkpoints": kept}, facts=facts
     )

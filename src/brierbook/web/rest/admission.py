@@ -9,6 +9,7 @@ from brierbook.errors import ForbiddenError, ScopeError, UnauthorizedError
 from brierbook.ledger.view import View
 from brierbook.model.agents import TokenScope
 from brierbook.model.records import Person
+from brierbook.web import logs
 from brierbook.web.access import Access
 from brierbook.web.viewing import Origin
 
@@ -58,6 +59,7 @@ def admit(view: View, origin: Origin, needs: Needs) -> tuple[Person | None, Bear
     try:
         person, bearer = identify(view, origin, needs)
     finally:
+        logs.note(origin.request, account=person and person.position)
         origin.site.calls.count(person.position if person else origin.address, needs.cost)
     if person is None:
         if not needs.access.admits(None, public=preferences.read(view).public):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from inspect import Parameter, getdoc, signature
 from typing import Any, TypeVar
 
-from fastapi import FastAPI
+from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
@@ -40,10 +40,10 @@ class Endpoint:
     media_type: str | None = None
     """Of a reply that is not JSON."""
 
-    def add_to(self, app: FastAPI) -> None:
+    def add_to(self, router: APIRouter) -> None:
         returned = signature(self.handler).return_annotation
         summary, _, more = (getdoc(self.handler) or "").partition("\n")
-        app.add_api_route(
+        router.add_api_route(
             self.path,
             self._answer(),
             methods=[self.method],
