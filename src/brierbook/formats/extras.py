@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from brierbook.formats.facts import Facts
-from brierbook.formats.roles import find_columns
 from brierbook.formats.rows import Part
 from brierbook.formats.tables.table import plain
+from brierbook.formats.vocabularies import find_columns
 from brierbook.model.book import Forecasts
 from brierbook.model.columns import Bools, Labels, first_rows, occurs
 

@@ -58,8 +58,7 @@ def read_predictions(data: Data, options: ReadOptions, *, dated: bool) -> Rows:
     """
     table, roles = read_table(data, _PREDICTIONS, _RECORDS, options)
     needed = ["subject", "object", *["recorded_at"] * dated]
-    for role in needed:
-        require(table, roles, role)
+    require(table, roles, *needed)
     if table.frame.is_empty() and not table.broken:
         raise UnreadableError(f"{table.name} has no rows.")
     frame = pl.DataFrame({role: table.frame[name] for role, name in roles.items()})
@@ -89,8 +88,7 @@ def read_predictions(data: Data, options: ReadOptions, *, dated: bool) -> Rows:
 
 def read_records(data: Data, options: ReadOptions) -> Rows:
     table, roles = read_table(data, _RECORDS, _PREDICTIONS, options)
-    for role in ("record_subject", "record_object", "registered_at"):
-        require(table, roles, role)
+    require(table, roles, "record_subject", "record_object", "registered_at")
     refuse_any(table.name, dict(table.broken))
     columns = {role.removeprefix("record_"): table.frame[name] for role, name in roles.items()}
     frame = pl.DataFrame({"record": None, **columns, "line": table.lines})

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from brierbook.errors import AmbiguousError, UnreadableError, UsageError
+from brierbook.errors import UnreadableError, UsageError
 from brierbook.formats.extras import Extras, read_extras
 from brierbook.formats.forecasts import read_forecasts
 from brierbook.formats.gathered import Gathered
@@ -15,10 +15,11 @@ from brierbook.formats.options import ReadOptions
 from brierbook.formats.places import Places
 from brierbook.formats.questions import read_questions
 from brierbook.formats.refusals import refusal, refuse_rows
-from brierbook.formats.roles import FORECAST_ROLES, assign_roles, find_columns
+from brierbook.formats.roles import FORECAST_ROLES, assign_roles
 from brierbook.formats.rows import Part, Rows
 from brierbook.formats.tables.loading import Data
 from brierbook.formats.tables.table import Table, spelt
+from brierbook.formats.vocabularies import columns_in_words, find_columns, missing
 from brierbook.formats.yes_no import as_yes_no
 from brierbook.model.book import Book
 from brierbook.model.columns import Bools, Ints, take
@@ -155,16 +156,19 @@ def _understood(part: Part, rows: Rows) -> Understood:
 def _parts(tables: list[Table], options: ReadOptions) -> list[Part]:
     for role, name in options.columns.items():
         if name and not any(find_columns(table, name) for table in tables):
-            raise UsageError(f"There is no column {quote(name)} to be the {role}. {_has(tables)}")
+            there = " ".join(map(columns_in_words, tables))
+            raise UsageError(f"There is no column {quote(name)} to be the {role}. {there}")
 
     roles = [assign_roles(table, options.columns) for table in tables]
     for table, found in zip(tables, roles, strict=True):
         _classify(table, found, among_others=len(tables) > 1)
     if all(table.lists_questions for table in tables):
-        raise _missing("probability", tables[0])
+        raise missing(tables[0], ["probability"])
     decided = any("outcome" in found or t.in_book for t, found in zip(tables, roles, strict=True))
     if not (decided or options.to_keep):
-        raise _missing("outcome", tables[-1], " Outcomes may also come from --questions FILE.")
+        raise missing(
+            tables[-1], ["outcome"], more=" Outcomes may also come from --questions FILE."
+        )
     starts = accumulate((table.frame.height for table in tables), initial=0)
     return list(map(Part, tables, roles, starts))
 
@@ -174,9 +178,10 @@ def _classify(table: Table, roles: dict[str, list[str]], *, among_others: bool) 
     if table.lists_questions or not roles.keys() & FORECAST_ROLES:
         is_key = among_others and {"question", "outcome"} <= roles.keys()
         if not (table.lists_questions or is_key):
-            raise _missing("probability", table, _OR_A_FORM)
+            also = [] if among_others or "outcome" in roles else [["outcome"]]
+            raise missing(table, ["probability"], *also, more=_OR_A_FORM)
         if "question" not in roles:
-            raise _missing("question", table)
+            raise missing(table, ["question"])
         table.lists_questions = True
         for role in (*FORECAST_ROLES, "value", "forecaster", "made_at", "ends_at"):
             roles.pop(role, None)
@@ -193,16 +198,3 @@ def _classify(table: Table, roles: dict[str, list[str]], *, among_others: bool) 
     ]
     if guessed:
         table.notes.append(Note("columns", f"Read {listing(guessed)}."))
-
-
-def _has(tables: list[Table]) -> str:
-    return " ".join(
-        f"{table.name} has {listing(map(quote, table.frame.columns), most=30)}." for table in tables
-    )
-
-
-def _missing(role: str, table: Table, more: str = "") -> AmbiguousError:
-    return AmbiguousError(
-        f"There is no {role} column. {_has([table])} "
-        f"Say which it is with --column {role}=NAME.{more}"
-    )

@@ -1,7 +1,6 @@
-"""Match a table's columns to the roles that they play."""
+"""The roles that columns play in a table of forecasts or questions."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
@@ -10,15 +9,15 @@ from brierbook.errors import AmbiguousError, UsageError
 from brierbook.formats.cells.answers import read_answers
 from brierbook.formats.cells.lists import INTERVAL_SIGN
 from brierbook.formats.cells.probabilities import read_numbers
-from brierbook.formats.cells.text import as_text, fold, is_coded
+from brierbook.formats.cells.text import as_text
 from brierbook.formats.cells.times import TimeColumn
-from brierbook.formats.tables.table import Table, plain, spelt
+from brierbook.formats.tables.table import Table, plain
 from brierbook.formats.translations import PREDICTION, PREDICTION_TOO, TRANSLATIONS
+from brierbook.formats.vocabularies import Looks, Vocabulary, find_columns, header_names, looks_like
 from brierbook.model.book import Kind
-from brierbook.model.wording import listing, quote
+from brierbook.model.wording import quote
 
-# A role's own name is its best match. After it come these synonyms, with "|" between a better
-# group and a worse. A name that serves two roles is told apart by the cells under it.
+# A name that serves two roles is told apart by the cells under it.
 _SYNONYMS = {
     "probability": "prob p confidence how_sure credence likelihood chance probability_yes p_yes "
     "wahrscheinlichkeit probabilite probabilidad probabilita probabilidade kans | "
@@ -79,7 +78,6 @@ KINDS = {
 LAYOUTS = ("form", "pairs")
 _JOINABLE = ("question", "title", "forecaster", "cluster", "domain", "option")
 _SIDES = ("prediction", "predicted", "forecast", "pick", "choice", "call", "guess", "bet")
-_SAMPLE_ROWS = 200
 
 
 def _is_numeric(cells: pl.Series) -> bool:
@@ -107,8 +105,7 @@ def _is_kinds(cells: pl.Series) -> bool:
     return any(plain(word) in KINDS for word in as_text(cells))
 
 
-# What a column must look like before a name that could mean something else is believed.
-_LOOKS: dict[tuple[str, str], Callable[[pl.Series], bool]] = {
+_LOOKS: dict[tuple[str, str], Looks] = {
     ("probability", "forecast"): _is_forecasts,
     ("probability", "prediction"): _is_forecasts,
     ("question", "forecast"): _is_prose,
@@ -128,39 +125,15 @@ _LOOKS: dict[tuple[str, str], Callable[[pl.Series], bool]] = {
 }
 
 
+_VOCABULARY = Vocabulary(
+    {role: f"{names} | {TRANSLATIONS.get(role, '')}" for role, names in _SYNONYMS.items()},
+    "probability",
+    looks=_LOOKS,
+)
+
+
 def known_names(pinned: Mapping[str, str]) -> set[str]:
-    """Return every name that marks a row as a header."""
-    if unknown := [role for role in pinned if role not in ROLES]:
-        raise UsageError(f"{quote(unknown[0])} is not a role. There are {', '.join(ROLES)}.")
-    if not all(isinstance(name, str) for name in pinned.values()):
-        raise UsageError('Name each column as text, and join several as "A+B".')
-    names = [name for role in ROLES for group in _groups(role) for name in group]
-    parts = [part for name in pinned.values() for part in (name, *name.split("+"))]
-    return {*names, *map(plain, parts)} - {""}
-
-
-def find_columns(table: Table, name: str) -> list[str] | None:
-    """Return the column that a user means by `name`, or the several that `A+B` joins."""
-
-    def one(wanted: str) -> str | None:
-        columns = table.frame.columns
-        if wanted.strip() in columns:
-            return wanted.strip()
-        # A unit in brackets may be left out, but one that is given must match.
-        found = [c for c in columns if spelt(c) == spelt(wanted)] or [
-            c for c in columns if plain(c) == spelt(wanted)
-        ]
-        if len(found) > 1:
-            raise AmbiguousError(
-                f"{table.name}: {quote(wanted)} could be {listing(map(quote, found), last='or')}. "
-                "Give the whole name."
-            )
-        return next(iter(found), None)
-
-    if name.strip() in table.frame.columns:
-        return [name.strip()]
-    found = [column for part in name.split("+") if (column := one(part))]
-    return found if len(found) == name.count("+") + 1 else None
+    return header_names(pinned, _VOCABULARY)
 
 
 def assign_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]]:
@@ -171,10 +144,8 @@ def assign_roles(table: Table, pinned: Mapping[str, str]) -> dict[str, list[str]
         # A layout has built its keys from what was pinned already.
         return roles | given if table.format in LAYOUTS else given | roles
     free = [column for column in table.frame.columns if [column] not in roles.values()]
-    for role in ROLES:
-        if role not in roles and pinned.get(role) != "" and (best := _best(table, role, free)):
-            roles[role] = [best]
-            free.remove(best)
+    settled = [*roles, *(role for role, name in pinned.items() if name == "")]
+    roles |= {role: [name] for role, name in _VOCABULARY.assign(table, settled, free).items()}
 
     if len(half := roles.keys() & {"quantile", "value"}) == 1 and not half & pinned.keys():
         free += roles.pop(half.pop())  # Either name alone is an ordinary column.
@@ -209,7 +180,7 @@ def _refuse_traps(
     doubts_side = "side" not in pinned and "side" not in roles and "probability" in roles
     for name in free:
         is_side = doubts_side and plain(name) in _SIDES
-        if not (is_side or doubts_outcome) or not _looks(table.frame[name], _is_answers):
+        if not (is_side or doubts_outcome) or not looks_like(table.frame[name], _is_answers):
             continue
         if is_side:
             raise AmbiguousError(
@@ -221,34 +192,3 @@ def _refuse_traps(
             f"{table.name}: {quote(roles['outcome'][0])} may say only whether a question is over. "
             f'Say which column is the outcome, as in --column "outcome={name}".'
         )
-
-
-@cache
-def _groups(role: str) -> list[list[str]]:
-    groups = (role, *_SYNONYMS[role].split("|"), *TRANSLATIONS.get(role, "").split("|"))
-    return [list(map(plain, group.split())) for group in groups]
-
-
-def _best(table: Table, role: str, free: list[str]) -> str | None:
-    for group in _groups(role):
-        found = [c for c in free if plain(c) in group and _looks_right(role, table.frame[c])]
-        if len(found) > 1:
-            raise AmbiguousError(
-                f"{table.name}: {listing(map(quote, found))} could each be the {role}. "
-                f'Say which with --column "{role}={found[0]}".'
-            )
-        if found:
-            return found[0]
-    return None
-
-
-def _looks_right(role: str, column: pl.Series) -> bool:
-    looks = _LOOKS.get((role, plain(column.name)))
-    return looks is None or _looks(column, looks)
-
-
-def _looks(column: pl.Series, looks: Callable[[pl.Series], bool]) -> bool:
-    cells = column.drop_nulls().head(_SAMPLE_ROWS)
-    cells = cells.cast(pl.String) if is_coded(cells) else cells
-    cells = cells.filter(fold(as_text(cells)) != "")
-    return len(cells) > 0 and looks(cells)

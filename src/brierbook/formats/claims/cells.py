@@ -40,7 +40,6 @@ class Cells:
         }
 
     def require(self, *roles: str) -> None:
-        """Insist on a column for one of the roles."""
         require(self._table, self.roles, *roles)
 
     def fault(self, line: int, reason: str) -> None:

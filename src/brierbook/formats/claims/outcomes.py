@@ -18,8 +18,7 @@ _STATES: dict[float, EventState] = {1: "occurred", 0: "not_occurred", ANNULLED: 
 
 def read_outcomes(cells: Cells) -> dict[int, Outcome]:
     """Return the outcome on each line, or refuse the table with every line that is at fault."""
-    cells.require("event")
-    cells.require("state")
+    cells.require("event", "state")
     columns: dict[str, list[Any]] = {
         "event": cells.names("event"),
         "area": cells.names("area"),

@@ -32,11 +32,9 @@ class Row:
 
 def read_rows(cells: Cells, rulebook: ClaimRulebook) -> list[Row]:
     """Return a row for each line, or refuse the table with every line that is at fault."""
-    cells.require("person")
-    cells.require("said_on")
-    cells.require("event", "quote")
+    cells.require("person", "said_on", "event|quote")
     if "event" in cells.roles:
-        cells.require("bin", "phrase", "stated_probability")
+        cells.require("bin|phrase|stated_probability")
     rows = []
     line_of: dict[str, int] = {}
     coverage: dict[str, str] = {}
