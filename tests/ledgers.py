@@ -15,9 +15,9 @@ from brierbook.api.offering import Offer
 from brierbook.arena import cohorts, finals, forecasters, roles, tournaments
 from brierbook.arena.access import accounts, passwords
 from brierbook.arena.founding import recording
-from brierbook.arena.resolver import findings
+from brierbook.arena.resolver import conclusions
 from brierbook.model.agents import Makeup
-from brierbook.model.attempts import Exhibit, Finding
+from brierbook.model.attempts import Conclusion, Exhibit
 from brierbook.rules.loading import default_rulebook
 
 OLD_SHEET = [
@@ -119,8 +119,8 @@ def look_outside(ledger, clock, word="Examplin"):
     shown = Exhibit(link=f"https://news.example/{word}", sha256="0" * 64, published=day)
     evidence = [replace(shown, excerpt=word, says="yes"), replace(shown, stopped_by="stale")]
     with recording(ledger._store, None) as writer:
-        found = Finding("proposed", "Two sources say so.", evidence, "yes", day, "high")
-        findings.log(writer, asked.position, "search", found)
+        found = Conclusion("proposed", "Two sources say so.", evidence, "yes", day, "high")
+        conclusions.log(writer, asked.position, "search", found)
     return asked.position, box.position
 
 

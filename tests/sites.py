@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 
 from brierbook.api.member import Member
 from brierbook.arena import founding
-from brierbook.arena.access import accounts, preferences, tokens
+from brierbook.arena.access import accounts, preferences, tickets
 from brierbook.arena.forecasters import OWNER
 from brierbook.model.agents import SCOPES, USUAL_SCOPES, Makeup
 from brierbook.web.app import create_app
@@ -54,7 +54,7 @@ class Site:
         client = Client(self.url)
         client.id, client.acts = who, Member(self.store, who)
         with self.store.writing() as writer:
-            secret = tokens.issue(writer, "session", who)
+            secret = tickets.issue(writer, "session", who)
         name = f"brierbook-{self.url.rpartition(':')[2]}-session"
         client.session.cookies.set(name, secret, domain="127.0.0.1", path="/")
         return client

@@ -13,12 +13,12 @@ from brierbook.api.member import Member
 from brierbook.arena import agents, founding, roles, tournaments
 from brierbook.arena.access import accounts, preferences
 from brierbook.arena.catalogue import KINDS
-from brierbook.arena.resolver import findings
+from brierbook.arena.resolver import conclusions
 from brierbook.arena.tournaments import Terms
 from brierbook.ledger.locations import Location, database_at
 from brierbook.ledger.store import Store, real_clock
 from brierbook.model.agents import Makeup
-from brierbook.model.attempts import Exhibit, Finding
+from brierbook.model.attempts import Conclusion, Exhibit
 from brierbook.model.panel import Purpose
 from brierbook.model.records import AccountKind, Question
 from brierbook.rules.loading import amended, default_rulebook
@@ -238,8 +238,8 @@ class _Play:
         shown = [Exhibit(link=_GAUGE, published=day, excerpt=f"{day} {rain}")]
         note = f"The synthetic value for {day} is {rain}."
         with founding.recording(self.store, None) as writer:
-            found = Finding("proposed", note, shown, outcome, day, "high")
-            return findings.log(writer, asked.position, "url", found) + 1
+            found = Conclusion("proposed", note, shown, outcome, day, "high")
+            return conclusions.log(writer, asked.position, "url", found) + 1
 
 
 def _chance(odds: float) -> float:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from brierbook.api.member import Member
 from brierbook.arena import forecasters, founding, roles, tournaments
-from brierbook.arena.access import accounts, attempts, passwords, preferences, tokens
-from brierbook.arena.access.tokens import Token
+from brierbook.arena.access import accounts, attempts, passwords, preferences, tickets
+from brierbook.arena.access.tickets import Ticket
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.forecasters import OWNER
 from brierbook.errors import ConflictError, ForbiddenError, NotFoundError, UsageError, about
@@ -75,7 +75,7 @@ class Entrance:
             account = _account_named(writer, name)
             if account is None or not account.email or account.suspended:
                 return None
-            return account.email, tokens.issue(writer, "password", account.forecaster)
+            return account.email, tickets.issue(writer, "password", account.forecaster)
 
     def sign_in(self, name: str, password: str, address: str) -> str:
         with self._store.reading() as view:
@@ -89,7 +89,7 @@ class Entrance:
 
     def sign_out(self, session: str) -> None:
         with self._store.writing() as writer:
-            tokens.spend(writer, session)
+            tickets.spend(writer, session)
 
     def change_password(self, who: int, present: str, new: str, address: str) -> str:
         with self._store.reading() as view:
@@ -122,37 +122,37 @@ class Entrance:
         Besides the session, return the tournament that the link was for.
         """
         with self._store.writing() as writer:
-            token = link(writer, secret, "invitation", "join") if secret else None
-            if not makes_accounts(writer, token, by_provider=bool(credentials.subject)):
+            ticket = link(writer, secret, "invitation", "join") if secret else None
+            if not makes_accounts(writer, ticket, by_provider=bool(credentials.subject)):
                 raise ForbiddenError("Joining this site takes a link from an admin.")
-            if token and roles.has(writer, token.forecaster, "admin"):
-                writer.recorder = token.forecaster
+            if ticket and roles.has(writer, ticket.forecaster, "admin"):
+                writer.recorder = ticket.forecaster
             if credentials.subject:
                 name = _free(writer, name)
-            who = accounts.enrol(writer, name, token.roles.split() if token else ())
+            who = accounts.enrol(writer, name, ticket.roles.split() if ticket else ())
             fields = {"password": credentials.password, "subject": credentials.subject}
             accounts.change(writer, who, email=credentials.email, **fields)
-            if secret and token:
-                _use(writer, secret, token, who, team)
-            return _session(writer, who), token.tournament if token else None
+            if secret and ticket:
+                _use(writer, secret, ticket, who, team)
+            return _session(writer, who), ticket.tournament if ticket else None
 
     def accept(self, secret: str, who: int, team: str | None) -> int | None:
         """Let somebody who has an account into a tournament, and return which."""
         with self._store.writing() as writer:
-            _use(writer, secret, token := link(writer, secret, "join"), who, team)
-            return token.tournament
+            _use(writer, secret, ticket := link(writer, secret, "join"), who, team)
+            return ticket.tournament
 
     def enrol_agent(self, code: str, name: str, makeup: Makeup) -> EnrolledAgent:
         """Register an agent to whoever made its invitation."""
         with self._store.writing() as writer:
-            if not (token := tokens.look_up(writer, code.strip(), "enrolment")):
+            if not (ticket := tickets.look_up(writer, code.strip(), "enrolment")):
                 with about("code"):
                     raise ForbiddenError(
                         "This code has been used, or has expired. Ask for another."
                     )
-            tokens.spend(writer, code.strip())
-            operator = Member(Share(self._store, writer), token.forecaster)
-            return operator.add_agent(name, makeup, scopes=token.roles.split())
+            tickets.spend(writer, code.strip())
+            operator = Member(Share(self._store, writer), ticket.forecaster)
+            return operator.add_agent(name, makeup, scopes=ticket.roles.split())
 
     def through_provider(self, subject: str, signed_in: int | None) -> str | None:
         """Sign in whoever has this identity, or give it to whoever is signed in."""
@@ -179,32 +179,32 @@ class Entrance:
         return account.forecaster
 
 
-def link(view: View, secret: str, *purposes: tokens.Purpose) -> Token:
-    if not (token := tokens.look_up(view, secret, *purposes)):
+def link(view: View, secret: str, *purposes: tickets.Purpose) -> Ticket:
+    if not (ticket := tickets.look_up(view, secret, *purposes)):
         raise NotFoundError(_GONE)
-    is_sites = token.purpose in ("invitation", "join") and not token.tournament
-    if is_sites and not roles.has(view, token.forecaster, "admin"):
+    is_sites = ticket.purpose in ("invitation", "join") and not ticket.tournament
+    if is_sites and not roles.has(view, ticket.forecaster, "admin"):
         raise NotFoundError(_GONE)
-    return token
+    return ticket
 
 
-def makes_accounts(view: View, token: Token | None, *, by_provider: bool = False) -> bool:
+def makes_accounts(view: View, ticket: Ticket | None, *, by_provider: bool = False) -> bool:
     """Only an admin's link opens a site that is not open anyway."""
     joining = preferences.read(view).joining
     is_open = joining == "anyone" or (joining == "provider" and by_provider)
-    return is_open or bool(token and roles.has(view, token.forecaster, "admin"))
+    return is_open or bool(ticket and roles.has(view, ticket.forecaster, "admin"))
 
 
-def tournament_of(view: View, token: Token) -> tournaments.Tournament | None:
+def tournament_of(view: View, ticket: Ticket) -> tournaments.Tournament | None:
     """Whoever holds its link may know what they are joining."""
     everything = gate_for(view, gate.SEES_ALL)
-    return tournaments.find(everything, token.tournament) if token.tournament else None
+    return tournaments.find(everything, ticket.tournament) if ticket.tournament else None
 
 
-def _use(writer: Writer, secret: str, token: Token, who: int, team: str | None) -> None:
-    if token.purpose == "invitation":
-        tokens.spend(writer, secret)
-    if tournament := tournament_of(writer, token):
+def _use(writer: Writer, secret: str, ticket: Ticket, who: int, team: str | None) -> None:
+    if ticket.purpose == "invitation":
+        tickets.spend(writer, secret)
+    if tournament := tournament_of(writer, ticket):
         writer.recorder = who
         tournaments.join(writer, tournament, team, invited=True)
 
@@ -213,7 +213,7 @@ def _session(writer: Writer, who: int) -> str:
     account = accounts.look_up(writer, forecaster=who)
     if account is None or account.suspended:
         raise ForbiddenError("This account is suspended. Ask an admin.")
-    return tokens.issue(writer, "session", who)
+    return tickets.issue(writer, "session", who)
 
 
 def _account_named(view: View, name: str) -> accounts.Account | None:

@@ -23,7 +23,7 @@ from brierbook.arena import (
     search,
     tournaments,
 )
-from brierbook.arena.access import accounts, tokens
+from brierbook.arena.access import accounts, tickets
 from brierbook.arena.cuts import Cut
 from brierbook.arena.search import Filter
 from brierbook.arena.wording import wordings
@@ -55,16 +55,16 @@ class Member(Offering, Operating, Resolving, Feedback, Moving, Proving, Branches
     def invite(self, granted: Collection[str]) -> str:
         """Return the secret of a link that opens one account, with some roles."""
         with self._as_admin() as writer:
-            return tokens.issue(writer, "invitation", self.person, roles=roles.checked(granted))
+            return tickets.issue(writer, "invitation", self.person, roles=roles.checked(granted))
 
     def open_joining(self) -> str:
         """Return the secret of a link that opens any number of accounts."""
         with self._as_admin() as writer:
-            return tokens.issue(writer, "join", self.person)
+            return tickets.issue(writer, "join", self.person)
 
     def revoke_links(self) -> None:
         with self._as_admin() as writer:
-            tokens.revoke_links(writer, None)
+            tickets.revoke_links(writer, None)
 
     def ask_all(self, table: Path, tournament: int | None) -> int:
         """Ask a question for each row of a table, or none if any row is at fault."""
@@ -106,13 +106,13 @@ class Member(Offering, Operating, Resolving, Feedback, Moving, Proving, Branches
     def renew_join_link(self, tournament: int) -> str:
         with self.writing() as (writer, gate):
             tournaments.require_organiser(writer, tournaments.find(gate, tournament))
-            tokens.revoke_links(writer, tournament)
-            return tokens.issue(writer, "join", self.person, tournament=tournament)
+            tickets.revoke_links(writer, tournament)
+            return tickets.issue(writer, "join", self.person, tournament=tournament)
 
     def renew_feed_key(self) -> str:
         with self._recording() as writer:
-            tokens.revoke(writer, self.person, "feed")
-            return tokens.issue(writer, "feed", self.person)
+            tickets.revoke(writer, self.person, "feed")
+            return tickets.issue(writer, "feed", self.person)
 
     def change_account(self, name: str, *, timezone: str | None, **more: str | None) -> None:
         with about("timezone"):

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from brierbook.api.session import Session, When
 from brierbook.arena import agents, forecasters, founding, roles
-from brierbook.arena.access import accounts, credentials, tokens
+from brierbook.arena.access import accounts, credentials, tickets
 from brierbook.errors import ForbiddenError, NotFoundError, about
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
@@ -49,9 +49,9 @@ class Operating(Session):
         with self._store.writing() as writer:
             founding.announce(writer)
             granted = credentials.checked_scopes(scopes, for_agent=True)
-            code = tokens.issue(writer, "enrolment", self._who(writer, None), roles=granted)
+            code = tickets.issue(writer, "enrolment", self._who(writer, None), roles=granted)
         line = f"Read {base}/agents.md and follow it to enrol as a forecaster. Your code is {code}"
-        until = moment(writer.now + tokens.DAYS["enrolment"] * DAY)
+        until = moment(writer.now + tickets.DAYS["enrolment"] * DAY)
         return Invitation(line=line, code=code, expires_at=until)
 
     def declare(self, agent: Who, makeup: Makeup) -> Version:

@@ -11,7 +11,7 @@ from brierbook.arena import states
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import recording, settings_of
-from brierbook.arena.resolver import attempts, findings, metrics, policies, prices, terms
+from brierbook.arena.resolver import attempts, conclusions, metrics, policies, prices, terms
 from brierbook.arena.states import State
 from brierbook.arena.wording import wordings
 from brierbook.errors import BrierbookError, UsageError
@@ -19,7 +19,7 @@ from brierbook.gate.gate import SEES_ALL
 from brierbook.ledger.view import View
 from brierbook.model.attempts import (
     Attempt,
-    Finding,
+    Conclusion,
     Priced,
     ResolutionMetrics,
     ResolverRun,
@@ -57,8 +57,8 @@ class Resolver(Branch):
         due = {at: c for at, c in cases.items() if at not in waiting and inquiry.is_due(*c)}
         made: list[Attempt] = []
         with models(options) as model:
-            for at, finding in inquiry.findings(due, outside, model):
-                made.append(self._log(at, due[at][0], finding, dry_run=dry_run))
+            for at, conclusion in inquiry.findings(due, outside, model):
+                made.append(self._log(at, due[at][0], conclusion, dry_run=dry_run))
                 tell(f"Tried {len(made):,} of {len(due):,}")
         tell("Reading prices")
         quote = markets.quoting(outside, now)
@@ -111,9 +111,11 @@ class Resolver(Branch):
         with self._store.reading() as view:
             return metrics.metrics(self._gate(view))
 
-    def _log(self, at: int, criterion: Criterion, finding: Finding, *, dry_run: bool) -> Attempt:
+    def _log(
+        self, at: int, criterion: Criterion, conclusion: Conclusion, *, dry_run: bool
+    ) -> Attempt:
         with recording(self._store, None, dry_run=dry_run) as writer:
-            position = findings.log(writer, at, criterion.service, finding)
+            position = conclusions.log(writer, at, criterion.service, conclusion)
             [attempt] = attempts.read(gate_for(writer, SEES_ALL), [position])
         return replace(attempt, position=None, proposal=None) if dry_run else attempt
 

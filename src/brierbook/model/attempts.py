@@ -31,7 +31,7 @@ class Exhibit:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Conclusion:
     """What the resolver concludes about one question."""
 
     result: Result

@@ -26,7 +26,7 @@ class Search:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Measure:
+class SeriesCriterion:
     """Read a series. With a comparison it answers yes or no, and without one gives the number."""
 
     service: ServiceName
@@ -57,7 +57,7 @@ class Measure:
         return " ".join(word for word in words if word)
 
 
-Criterion: TypeAlias = Search | Measure
+Criterion: TypeAlias = Search | SeriesCriterion
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +87,13 @@ def written(term: Criterion | Market) -> tuple[dict[str, str], dict[str, str]]:
 
 def read(value: Mapping[str, Any], texts: Mapping[str, str]) -> Criterion | Market:
     service = value["service"]
-    kind = Market if service in get_args(MarketName) else Search if service == "search" else Measure
+    kind = (
+        Market
+        if service in get_args(MarketName)
+        else Search
+        if service == "search"
+        else SeriesCriterion
+    )
     names = (field.name for field in fields(kind) if field.name in value)
     given: dict[str, Any] = {name: _FIGURES.get(name, str)(value[name]) for name in names}
     given |= texts

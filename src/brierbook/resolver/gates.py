@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from brierbook.formats.texts.words import levelled, stems
-from brierbook.model.attempts import Finding, GateName
+from brierbook.model.attempts import Conclusion, GateName
 from brierbook.resolver.cases import Case
 
 SHORTEST_QUOTATION = 20
@@ -42,12 +42,12 @@ def is_hard(quotation: str, *, first_hand: bool) -> bool:
     return first_hand and not _HEARSAY.search(levelled(quotation))
 
 
-def doubted(finding: Finding, doubts: Sequence[str]) -> Finding:
+def doubted(conclusion: Conclusion, doubts: Sequence[str]) -> Conclusion:
     """Send a proposal to a reviewer if there is a reason to, and say what it is."""
-    if not doubts or finding.result != "proposed":
-        return finding
-    note = f"{finding.note} A reviewer must look, since {', and '.join(doubts)}."
-    return replace(finding, note=note, confidence="medium")
+    if not doubts or conclusion.result != "proposed":
+        return conclusion
+    note = f"{conclusion.note} A reviewer must look, since {', and '.join(doubts)}."
+    return replace(conclusion, note=note, confidence="medium")
 
 
 def same_day(published: date, case: Case) -> list[str]:

@@ -8,8 +8,8 @@ from functools import cache, partial
 from urllib.parse import urldefrag
 
 from brierbook.errors import BrierbookError
-from brierbook.model.attempts import Finding
-from brierbook.model.criteria import Criterion, Measure, Search
+from brierbook.model.attempts import Conclusion
+from brierbook.model.criteria import Criterion, Search, SeriesCriterion
 from brierbook.model.series import Period, Series
 from brierbook.resolver import gates, measuring
 from brierbook.resolver.cases import Case
@@ -29,22 +29,22 @@ def findings(
     cases: Mapping[int, tuple[Criterion, Case]],
     outside: Outside,
     model: Callable[[], LanguageModel],
-) -> Iterator[tuple[int, Finding]]:
-    """Yield each question's finding as soon as there is one."""
-    for at, finding in _findings(cases, outside, model):
+) -> Iterator[tuple[int, Conclusion]]:
+    """Yield each question's conclusion as soon as there is one."""
+    for at, conclusion in _findings(cases, outside, model):
         doubt = "the question has been reworded, and its criterion cannot be"
-        yield at, gates.doubted(finding, [doubt] * cases[at][1].is_reworded)
+        yield at, gates.doubted(conclusion, [doubt] * cases[at][1].is_reworded)
 
 
 def _findings(
     cases: Mapping[int, tuple[Criterion, Case]],
     outside: Outside,
     model: Callable[[], LanguageModel],
-) -> Iterator[tuple[int, Finding]]:
+) -> Iterator[tuple[int, Conclusion]]:
     """Searches are slow, and so come last."""
-    by_series: dict[tuple[str, str], dict[int, tuple[Measure, Case]]] = defaultdict(dict)
+    by_series: dict[tuple[str, str], dict[int, tuple[SeriesCriterion, Case]]] = defaultdict(dict)
     for at, (measure, case) in cases.items():
-        if isinstance(measure, Measure):
+        if isinstance(measure, SeriesCriterion):
             by_series[measure.service, urldefrag(measure.series).url][at] = measure, case
     for alike in by_series.values():
         yield from _measured(alike, outside)
@@ -55,7 +55,7 @@ def _findings(
             yield at, _tried(partial(investigate, search, case, outside, model))
 
 
-def _fetch(outside: Outside, measure: Measure, since: date, case: Case) -> Series:
+def _fetch(outside: Outside, measure: SeriesCriterion, since: date, case: Case) -> Series:
     """Fetch a series. That of a URL is still to be read from its reply."""
     match measure.service:
         case "fred":
@@ -70,13 +70,13 @@ def _fetch(outside: Outside, measure: Measure, since: date, case: Case) -> Serie
 
 
 def _measured(
-    alike: Mapping[int, tuple[Measure, Case]], outside: Outside
-) -> Iterator[tuple[int, Finding]]:
+    alike: Mapping[int, tuple[SeriesCriterion, Case]], outside: Outside
+) -> Iterator[tuple[int, Conclusion]]:
     earliest, case = min(alike.values(), key=lambda pair: pair[0].start)
     try:
         fetched = _fetch(outside, earliest, since := earliest.start.first - _LEAD, case)
     except BrierbookError as error:
-        yield from ((at, Finding("failed", str(error))) for at in alike)
+        yield from ((at, Conclusion("failed", str(error))) for at in alike)
         return
 
     @cache
@@ -89,15 +89,15 @@ def _measured(
         )
         return replace(fetched, link=url, observations=rows)
 
-    def judge(m: Measure, case: Case) -> Finding:
+    def judge(m: SeriesCriterion, case: Case) -> Conclusion:
         series = read(m.series, m.column, m.dated_by) if m.service == "url" else fetched
         return measuring.judge(m, series, case)
 
     yield from ((at, _tried(partial(judge, *pair))) for at, pair in alike.items())
 
 
-def _tried(work: Callable[[], Finding]) -> Finding:
+def _tried(work: Callable[[], Conclusion]) -> Conclusion:
     try:
         return work()
     except BrierbookError as error:
-        return Finding("failed", str(error))
+        return Conclusion("failed", str(error))

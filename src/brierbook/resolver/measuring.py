@@ -8,8 +8,8 @@ from decimal import Decimal
 from hashlib import sha256
 from itertools import pairwise
 
-from brierbook.model.attempts import Exhibit, Finding
-from brierbook.model.criteria import Measure
+from brierbook.model.attempts import Conclusion, Exhibit
+from brierbook.model.criteria import SeriesCriterion
 from brierbook.model.months import add_months
 from brierbook.model.series import Observation, Series
 from brierbook.model.wording import count
@@ -52,17 +52,17 @@ class _Settled:
 class _UnsettledError(Exception):
     def __init__(self, note: str, *, for_good: bool = False) -> None:
         more = " A person must resolve the question." * for_good
-        self.finding = Finding("skipped" if for_good else "not_yet", note + more)
+        self.conclusion = Conclusion("skipped" if for_good else "not_yet", note + more)
 
 
-def is_due(measure: Measure, case: Case) -> bool:
+def is_due(measure: SeriesCriterion, case: Case) -> bool:
     if measure.as_of:
         return measure.as_of <= case.last_whole_day
     can_end_early = measure.over in ("any", "every")
     return (measure.start.first if can_end_early else measure.end.last) <= case.today
 
 
-def judge(measure: Measure, series: Series, case: Case) -> Finding:
+def judge(measure: SeriesCriterion, series: Series, case: Case) -> Conclusion:
     exhibit = Exhibit(link=series.link, sha256=sha256(series.reply).hexdigest())
     try:
         every = _vintage(measure, series.observations)
@@ -70,7 +70,7 @@ def judge(measure: Measure, series: Series, case: Case) -> Finding:
         rows = _Rows(every, inside, _months(every) if series.months is None else series.months)
         settled = _on(measure, rows) if measure.over == "on" else _over(measure, rows, case)
     except _UnsettledError as unsettled:
-        return replace(unsettled.finding, evidence=[exhibit])
+        return replace(unsettled.conclusion, evidence=[exhibit])
 
     published, stopped_by = settled.known.published, gates.dating(settled.known.published, case)
     kept = inside if len(inside) <= _ROWS_KEPT else [settled.by]
@@ -80,8 +80,8 @@ def judge(measure: Measure, series: Series, case: Case) -> Finding:
     if stopped_by or not published:
         why = "older than the question" if stopped_by == "stale" else "undated"
         note = f"The number that would settle it is {why}. A person must resolve or annul it."
-        return Finding("skipped", note, evidence)
-    found = Finding(
+        return Conclusion("skipped", note, evidence)
+    found = Conclusion(
         "proposed",
         _told(measure, settled, may_keep=series.may_keep),
         evidence,
@@ -101,7 +101,7 @@ def judge(measure: Measure, series: Series, case: Case) -> Finding:
     return gates.doubted(found, [*filter(doubts.get, doubts), *more])
 
 
-def _vintage(measure: Measure, observations: Sequence[Observation]) -> list[Observation]:
+def _vintage(measure: SeriesCriterion, observations: Sequence[Observation]) -> list[Observation]:
     """Return one observation for each day, in order: its first release, or else as it stood."""
     chosen: dict[date, Observation] = {}
     for row in sorted(observations, key=lambda row: (row.day, row.published or date.min)):
@@ -123,7 +123,7 @@ def _months(rows: Sequence[Observation]) -> int | None:
     return min((later - earlier for earlier, later in pairwise(counted)), default=None)
 
 
-def _on(measure: Measure, rows: _Rows) -> _Settled:
+def _on(measure: SeriesCriterion, rows: _Rows) -> _Settled:
     period, inside = measure.start, rows.inside
     if rows.months is not None and rows.months < period.months:
         note = f"The series has no single value for all of {period}."
@@ -139,7 +139,7 @@ def _on(measure: Measure, rows: _Rows) -> _Settled:
     return _Settled(outcome, inside[0], inside[0])
 
 
-def _over(measure: Measure, rows: _Rows, case: Case) -> _Settled:
+def _over(measure: SeriesCriterion, rows: _Rows, case: Case) -> _Settled:
     values = {row: row.value for row in rows.inside if row.value is not None}
     is_any = measure.over == "any"
     # One value settles "any" as yes, and "every" as no. The rest need the whole window.
@@ -167,7 +167,7 @@ def _over(measure: Measure, rows: _Rows, case: Case) -> _Settled:
     return _Settled(outcome, extreme, last, doubts)
 
 
-def _holes(measure: Measure, rows: _Rows) -> int:
+def _holes(measure: SeriesCriterion, rows: _Rows) -> int:
     """Count the stretches of a window for which the series has no row at all."""
     usual = min(((b.day - a.day).days for a, b in pairwise(rows.every)), default=0)
     longest = 1 if rows.months else max(_LONG_WEEKEND, usual)
@@ -176,13 +176,13 @@ def _holes(measure: Measure, rows: _Rows) -> int:
     return sum(not 0 < (b - a).days <= longest for a, b in zip(ends, starts, strict=True))
 
 
-def _holds(measure: Measure, value: Decimal) -> bool:
+def _holds(measure: SeriesCriterion, value: Decimal) -> bool:
     assert measure.comparison
     assert measure.threshold is not None
     return _TESTS[measure.comparison](value, measure.threshold)
 
 
-def _told(measure: Measure, settled: _Settled, *, may_keep: bool) -> str:
+def _told(measure: SeriesCriterion, settled: _Settled, *, may_keep: bool) -> str:
     row, test = settled.by, f"{measure.comparison} {_written(measure.threshold)}"
     day = measure.start if measure.over == "on" else row.day
     shown = f", {_written(row.value)}," * may_keep

@@ -8,7 +8,7 @@ from brierbook.errors import BadReplyError, ServiceError, UnreadableError
 from brierbook.formats.texts.documents import read_day, storable_link
 from brierbook.formats.texts.files import read_fetched
 from brierbook.formats.texts.words import stems
-from brierbook.model.attempts import Finding
+from brierbook.model.attempts import Conclusion
 from brierbook.model.criteria import Search
 from brierbook.model.wording import count
 from brierbook.resolver import gates
@@ -37,7 +37,7 @@ _PROMPT = Prompt(
 
 def investigate(
     search: Search, case: Case, outside: Outside, model: Callable[[], LanguageModel]
-) -> Finding:
+) -> Conclusion:
     reader = model()  # Without one, a search would be wasted.
     results = {r.url: r for r in searxng.search(outside, search.words) if storable_link(r.url)}
     pages, asked, heard, fault = [], [], 0, ""

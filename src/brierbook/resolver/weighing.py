@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, Field
 
 from brierbook.formats.texts.words import instructs
-from brierbook.model.attempts import Confidence, Exhibit, Finding, GateName
+from brierbook.model.attempts import Conclusion, Confidence, Exhibit, GateName
 from brierbook.model.wording import count
 from brierbook.resolver import gates
 from brierbook.resolver.cases import Case
@@ -56,29 +56,29 @@ def stopped_by(page: Testimony, case: Case) -> GateName | None:
     return None if gates.is_hard(said.quotation, first_hand=said.first_hand) else "hearsay"
 
 
-def weigh(pages: Sequence[Testimony], case: Case) -> Finding:
+def weigh(pages: Sequence[Testimony], case: Case) -> Conclusion:
     stops = [stopped_by(page, case) for page in pages]
     evidence = list(map(_exhibit, pages, stops))
     counted = [page for page, stop in zip(pages, stops, strict=True) if not stop]
     yes, no = (_sources(counted, side) for side in ("yes", "no"))
     read = f"Of {count(len(pages), 'page')}, {len(counted)} passed the gates"
     if pages and set(stops) == {"unread"}:
-        return Finding("failed", "No page that the search found could be read.", evidence)
+        return Conclusion("failed", "No page that the search found could be read.", evidence)
     if not counted:
-        return Finding("not_yet", f"{read}." if pages else "The search found nothing.", evidence)
+        return Conclusion("not_yet", f"{read}." if pages else "The search found nothing.", evidence)
     if not yes and not case.is_closed:
-        return Finding("not_yet", f"{read}. It has not happened, but still could.", evidence)
+        return Conclusion("not_yet", f"{read}. It has not happened, but still could.", evidence)
     outcome, (winning, losing) = ("yes", (yes, no)) if len(yes) > len(no) else ("no", (no, yes))
     tally = f"{read}: {count(len(yes), 'independent source')} for yes, and {len(no)} for no."
     if len(winning) < SOURCES_NEEDED or len(winning) == len(losing):
         note = f"{tally} It takes {SOURCES_NEEDED}, and a majority."
-        return Finding("skipped", note, evidence, confidence="low")
+        return Conclusion("skipped", note, evidence, confidence="low")
     if outcome == "no" and not case.is_closed:
-        return Finding("not_yet", f"{tally} It could still happen.", evidence)
+        return Conclusion("not_yet", f"{tally} It could still happen.", evidence)
     # It is as sure as the second surest source.
     confidence = _LEVELS[sorted(level for level, _ in winning)[-SOURCES_NEEDED]]
     if confidence == "low":
-        return Finding("skipped", f"{tally} The model is unsure.", evidence, confidence="low")
+        return Conclusion("skipped", f"{tally} The model is unsure.", evidence, confidence="low")
     first = min(day for _, day in winning)
     doubts = {
         "the model is not sure": confidence == "medium",
@@ -89,7 +89,7 @@ def weigh(pages: Sequence[Testimony], case: Case) -> Finding:
     }
     # That a thing did not happen is known at the close, however early somebody said so.
     known_on = first if outcome == "yes" else max(first, case.closes_on + timedelta(1))
-    found = Finding("proposed", tally, evidence, outcome, known_on, confidence)
+    found = Conclusion("proposed", tally, evidence, outcome, known_on, confidence)
     return gates.doubted(found, [*filter(doubts.get, doubts), *gates.same_day(first, case)])
 
 

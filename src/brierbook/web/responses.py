@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from brierbook.arena.access import tokens
+from brierbook.arena.access import tickets
 from brierbook.errors import BrierbookError, NotFoundError
 from brierbook.reports import documents
 from brierbook.reports.grids import Grid
@@ -18,7 +18,7 @@ from brierbook.web.replies import Page, Redirect, Reply, attachment
 from brierbook.web.visits import Visit
 
 _TITLES = {403: "You cannot do that", 404: "Not found", 429: "Slow down", 503: "Try again soon"}
-_LIVES = {"session": tokens.DAYS["session"] * 86_400, "said": 60, "signing-in": 600}
+_LIVES = {"session": tickets.DAYS["session"] * 86_400, "said": 60, "signing-in": 600}
 _FORMATS = dict.fromkeys(["html", "json", "csv", "svg"])
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from threading import Lock
 
 from brierbook.arena.access import attempts
-from brierbook.arena.access.tokens import digest
+from brierbook.arena.access.tickets import digest
 from brierbook.errors import TooOftenError
 from brierbook.ledger.store import Store
 from brierbook.model.instants import SECOND, instant

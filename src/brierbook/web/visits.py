@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 
 from brierbook.arena import forecasters
-from brierbook.arena.access import accounts, preferences, tokens
+from brierbook.arena.access import accounts, preferences, tickets
 from brierbook.errors import ForbiddenError, UsageError
 from brierbook.model.instants import read_zone
 from brierbook.model.lookup import check_choice
@@ -68,12 +68,12 @@ class Visit(Viewing):
 
     def identify(self, *, by_key: bool) -> None:
         view = self.view
-        token = tokens.look_up(view, self.secret, "session")
+        ticket = tickets.look_up(view, self.secret, "session")
         if by_key and "key" in self.query:
-            token = tokens.look_up(view, self.query["key"], "feed")
-        self.person = forecasters.person(view, token.forecaster) if token else None
-        logs.note(self.request, account=token and token.forecaster)
-        self.account = accounts.look_up(view, forecaster=token.forecaster) if token else None
+            ticket = tickets.look_up(view, self.query["key"], "feed")
+        self.person = forecasters.person(view, ticket.forecaster) if ticket else None
+        logs.note(self.request, account=ticket and ticket.forecaster)
+        self.account = accounts.look_up(view, forecaster=ticket.forecaster) if ticket else None
         self.preferences = preferences.read(view)
         own = self.account.timezone if self.account else None
         zone = self.settings.timezone

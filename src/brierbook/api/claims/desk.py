@@ -3,16 +3,16 @@
 from typing import Self
 
 from brierbook.api.claims.assisting import Assisting
-from brierbook.api.claims.finding import Finding
 from brierbook.api.claims.importing import Importing
 from brierbook.api.claims.registering import Registering
 from brierbook.api.claims.resolving import Resolving
 from brierbook.api.claims.reviewing import Reviewing
+from brierbook.api.claims.scanning import Scanning
 from brierbook.api.claims.scores import Scoring
 from brierbook.arena import forecasters, roles
 
 
-class Claims(Importing, Finding, Reviewing, Registering, Assisting, Resolving, Scoring):
+class Claims(Importing, Scanning, Reviewing, Registering, Assisting, Resolving, Scoring):
     """A ledger's public claims, as one person works on them."""
 
     def for_(self, name: str | None) -> Self:

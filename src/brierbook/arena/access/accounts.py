@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import delete, select, update
 
 from brierbook.arena import forecasters, founding, roles
-from brierbook.arena.access import credentials, tokens
+from brierbook.arena.access import credentials, tickets
 from brierbook.arena.access.tables import accounts
 from brierbook.arena.tables import resets
 from brierbook.arena.wording import checked_name
@@ -78,13 +78,13 @@ def change(writer: Writer, forecaster: int, **fields: Any) -> None:
 def set_password(writer: Writer, forecaster: int, hashed: str) -> None:
     """Whoever had the old one, or a link to change it, is signed out and loses their tokens."""
     change(writer, forecaster, password=hashed)
-    tokens.revoke(writer, forecaster, "session", "password", "feed", "enrolment")
+    tickets.revoke(writer, forecaster, "session", "password", "feed", "enrolment")
     credentials.revoke_all(writer, [forecaster])
 
 
 def password_link(writer: Writer, forecaster: int) -> str:
-    tokens.revoke(writer, forecaster, "password")
-    return tokens.issue(writer, "password", forecaster)
+    tickets.revoke(writer, forecaster, "password")
+    return tickets.issue(writer, "password", forecaster)
 
 
 def reset(writer: Writer, forecaster: int) -> str:
@@ -111,7 +111,7 @@ def suspend(writer: Writer, forecaster: int, *, suspended: bool) -> None:
 
 
 def close(writer: Writer, forecaster: int) -> None:
-    tokens.revoke(writer, forecaster, *tokens.DAYS)
+    tickets.revoke(writer, forecaster, *tickets.DAYS)
     credentials.revoke_all(writer, [forecaster, *forecasters.run_by(writer, forecaster)])
     writer.connection.execute(delete(accounts).filter_by(forecaster=forecaster))
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sqlalchemy import Connection, delete, select, text, update
 
 from brierbook.arena.access.tables import attempts
-from brierbook.arena.access.tokens import digest
+from brierbook.arena.access.tickets import digest
 from brierbook.errors import TooOftenError
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer

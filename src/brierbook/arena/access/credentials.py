@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, exists, func, or_, select, upda
 
 from brierbook.arena import forecasters
 from brierbook.arena.access.tables import accounts, credentials
-from brierbook.arena.access.tokens import digest
+from brierbook.arena.access.tickets import digest
 from brierbook.arena.forecasters import people
 from brierbook.arena.wording import checked_name
 from brierbook.errors import ConflictError, NotFoundError, UnauthorizedError, UsageError, about

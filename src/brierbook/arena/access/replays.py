@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sqlalchemy import bindparam, delete, select, update
 
 from brierbook.arena.access.tables import replays
-from brierbook.arena.access.tokens import digest
+from brierbook.arena.access.tickets import digest
 from brierbook.errors import ConflictError, about
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import DAY

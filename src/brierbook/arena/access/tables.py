@@ -15,7 +15,7 @@ accounts = Table(
     Column("suspended", Boolean, nullable=False),
 )
 
-tokens = Table(
+tickets = Table(
     "tokens",
     metadata,
     Column("hash", LargeBinary, primary_key=True),

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from brierbook.errors import UsageError
 from brierbook.formats.texts.documents import holds_secret
-from brierbook.model.criteria import Criterion, Market, Measure, Search, ServiceName
+from brierbook.model.criteria import Criterion, Market, Search, SeriesCriterion, ServiceName
 from brierbook.model.series import Period
 from brierbook.model.wording import listing, quote
 
@@ -72,7 +72,7 @@ def read_criterion(text: str) -> Criterion:
         raise UsageError("A comparison goes with any or every, and highest or lowest with none.")
     if terms["over"] == "on":
         _require_a_value(service, terms["start"])
-    return Measure(service=service, **terms)  # type: ignore[arg-type]
+    return SeriesCriterion(service=service, **terms)  # type: ignore[arg-type]
 
 
 def read_market(text: str) -> Market:

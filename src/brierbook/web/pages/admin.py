@@ -3,7 +3,7 @@
 from typing import Any
 
 from brierbook.arena import cohorts, forecasters, roles
-from brierbook.arena.access import accounts, jobs, preferences, tokens
+from brierbook.arena.access import accounts, jobs, preferences, tickets
 from brierbook.arena.access.preferences import Preferences
 from brierbook.errors import ServiceError, about
 from brierbook.services.mail import checked_address
@@ -62,7 +62,7 @@ def invite(visit: Visit) -> Reply:
     with about("email"):
         email = checked_address(form["email"]) if mailer and form["email"] else None
     secret = visit.member.invite(form.all("roles"))
-    text = f"It makes one account, within {tokens.DAYS['invitation']} days."
+    text = f"It makes one account, within {tickets.DAYS['invitation']} days."
     if mailer and email:
         try:
             letter = f"You are invited to forecast. {text}\n\n{visit.base}/join/{secret}\n"
@@ -76,7 +76,7 @@ def invite(visit: Visit) -> Reply:
 @routes.post("/admin/join-link", Access.ADMIN, back=admin)
 def join_link(visit: Visit) -> Reply:
     secret = visit.member.open_joining()
-    text = f"Whoever has it can join as a forecaster, for {tokens.DAYS['join']} days."
+    text = f"Whoever has it can join as a forecaster, for {tickets.DAYS['join']} days."
     return _link("A join link", f"/join/{secret}", text)
 
 
@@ -136,7 +136,7 @@ def suspend(visit: Visit, person: int) -> Reply:
 def password_link(visit: Visit, person: int) -> Reply:
     with visit.member.writing() as (writer, _):
         secret = accounts.reset(writer, person)
-    text = f"It sets their password once, within {tokens.DAYS['password']} days."
+    text = f"It sets their password once, within {tickets.DAYS['password']} days."
     return _link("A password link", f"/password/{secret}", text)
 
 

@@ -79,10 +79,10 @@ def set_password(visit: Visit, secret: str) -> Reply:
 @routes.get("/join", Access.ANYONE)
 @routes.get("/join/{secret}", Access.ANYONE)
 def join_page(visit: Visit, secret: str | None = None) -> Reply:
-    token = link(visit.view, secret, "invitation", "join") if secret else None
-    if not token and visit.preferences.joining != "anyone":
+    ticket = link(visit.view, secret, "invitation", "join") if secret else None
+    if not ticket and visit.preferences.joining != "anyone":
         raise ForbiddenError("Joining this site takes a link. Ask an admin for one.")
-    tournament = tournament_of(visit.view, token) if token else None
+    tournament = tournament_of(visit.view, ticket) if ticket else None
     if visit.person and not tournament:
         return Redirect("/", "You have an account already.")
     name = tournament.terms.name if tournament else visit.preferences.name
@@ -91,8 +91,8 @@ def join_page(visit: Visit, secret: str | None = None) -> Reply:
         "tournament": tournament,
         "secret": secret,
         "teams": sorted({team for team in teams.values() if team}),
-        "by_password": makes_accounts(visit.view, token),
-        "by_provider": makes_accounts(visit.view, token, by_provider=True),
+        "by_password": makes_accounts(visit.view, ticket),
+        "by_provider": makes_accounts(visit.view, ticket, by_provider=True),
     }
     return Page("join.html", f"Join {name}", context)
 

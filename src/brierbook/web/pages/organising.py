@@ -1,7 +1,7 @@
 """What a tournament's organiser does."""
 
 from brierbook.arena import forecasters, history, tournaments
-from brierbook.arena.access import tokens
+from brierbook.arena.access import tickets
 from brierbook.arena.tournaments import Terms
 from brierbook.errors import about
 from brierbook.model.wording import shorten
@@ -81,7 +81,7 @@ def amend(visit: Visit, tournament: int) -> Reply:
 @routes.post(f"{_AT}/link", Access.AUTHOR, back=manage)
 def join_link(visit: Visit, tournament: int) -> Reply:
     secret = visit.member.renew_join_link(tournament)
-    text = f"Whoever has it can join for {tokens.DAYS['join']} days. Earlier links no longer work."
+    text = f"Whoever has it can join for {tickets.DAYS['join']} days. Earlier links no longer work."
     if not visit.may(Access.ADMIN) and visit.preferences.joining != "anyone":
         text += " They need an account already, unless an admin makes the link."
     context = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from brierbook.arena import forecasters
-from brierbook.arena.access import credentials, preferences, tokens
+from brierbook.arena.access import credentials, preferences, tickets
 from brierbook.arena.access.credentials import Bearer
 from brierbook.errors import ForbiddenError, ScopeError, UnauthorizedError
 from brierbook.ledger.view import View
@@ -43,7 +43,7 @@ def identify(view: View, origin: Origin, needs: Needs) -> tuple[Person | None, B
         bearer = credentials.bearer(view, token)
         return forecasters.person(view, bearer.forecaster), bearer
     session = origin.cookie("session") if needs.by_session else None
-    found = tokens.look_up(view, session, "session") if session else None
+    found = tickets.look_up(view, session, "session") if session else None
     return forecasters.person(view, found.forecaster) if found else None, None
 
 

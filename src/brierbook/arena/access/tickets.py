@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from sqlalchemy import delete, select
 
-from brierbook.arena.access.tables import accounts, tokens
+from brierbook.arena.access.tables import accounts, tickets
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.instants import DAY
@@ -25,7 +25,7 @@ DAYS: dict[Purpose, int] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class Ticket:
     hash: bytes
     purpose: Purpose
     forecaster: int
@@ -45,40 +45,40 @@ def issue(
     roles: Collection[str] = (),
 ) -> str:
     secret = secrets.token_urlsafe(32)
-    writer.connection.execute(delete(tokens).where(tokens.c.expires_at < writer.now))
+    writer.connection.execute(delete(tickets).where(tickets.c.expires_at < writer.now))
     expires_at = writer.now + DAYS[purpose] * DAY
     writer.insert(
-        tokens, [(digest(secret), purpose, forecaster, tournament, " ".join(roles), expires_at)]
+        tickets, [(digest(secret), purpose, forecaster, tournament, " ".join(roles), expires_at)]
     )
     return secret
 
 
-def look_up(view: View, secret: str, *purposes: Purpose) -> Token | None:
-    """Find a token that is still good. Nothing that a suspended person holds or made is."""
+def look_up(view: View, secret: str, *purposes: Purpose) -> Ticket | None:
+    """Find a ticket that is still good. Nothing that a suspended person holds or made is."""
     suspended = select(accounts.c.forecaster).where(accounts.c.suspended)
-    found = select(tokens).where(
-        tokens.c.hash == digest(secret),
-        tokens.c.purpose.in_(purposes),
-        tokens.c.expires_at >= view.now,
-        tokens.c.forecaster.not_in(suspended),
+    found = select(tickets).where(
+        tickets.c.hash == digest(secret),
+        tickets.c.purpose.in_(purposes),
+        tickets.c.expires_at >= view.now,
+        tickets.c.forecaster.not_in(suspended),
     )
     row = view.connection.execute(found).first()
-    return Token(*row) if row else None
+    return Ticket(*row) if row else None
 
 
 def spend(writer: Writer, secret: str) -> None:
-    writer.connection.execute(delete(tokens).where(tokens.c.hash == digest(secret)))
+    writer.connection.execute(delete(tickets).where(tickets.c.hash == digest(secret)))
 
 
 def revoke(writer: Writer, forecaster: int, *purposes: Purpose) -> None:
-    theirs = (tokens.c.forecaster == forecaster) & tokens.c.purpose.in_(purposes)
-    writer.connection.execute(delete(tokens).where(theirs))
+    theirs = (tickets.c.forecaster == forecaster) & tickets.c.purpose.in_(purposes)
+    writer.connection.execute(delete(tickets).where(theirs))
 
 
 def revoke_links(writer: Writer, tournament: int | None) -> None:
     """End the invitations and join links of a tournament, or those of the site itself."""
-    links = tokens.c.purpose.in_(["invitation", "join"]) & (tokens.c.tournament == tournament)
-    writer.connection.execute(delete(tokens).where(links))
+    links = tickets.c.purpose.in_(["invitation", "join"]) & (tickets.c.tournament == tournament)
+    writer.connection.execute(delete(tickets).where(links))
 
 
 def digest(secret: str) -> bytes:

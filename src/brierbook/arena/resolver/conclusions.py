@@ -13,7 +13,7 @@ from brierbook.arena.states import State
 from brierbook.errors import BrierbookError, ConflictError
 from brierbook.gate.gate import PRIVATE_TEXT, SEES_ALL
 from brierbook.ledger.writer import Writer
-from brierbook.model.attempts import Finding
+from brierbook.model.attempts import Conclusion
 from brierbook.model.instants import instant
 from brierbook.model.provenance import prompts_of
 from brierbook.model.wording import well_formed
@@ -22,49 +22,49 @@ from brierbook.proofs.entries import Draft
 _REPLY_KEPT = 100_000
 
 
-def log(writer: Writer, question: int, service: str, finding: Finding) -> int:
+def log(writer: Writer, question: int, service: str, conclusion: Conclusion) -> int:
     """Return the position of the attempt. The writer must be the ledger itself."""
     state, outcome = states.find(writer, question), {}
-    finding = replace(finding, note=well_formed(finding.note))
-    if finding.result == "proposed":
+    conclusion = replace(conclusion, note=well_formed(conclusion.note))
+    if conclusion.result == "proposed":
         try:
-            outcome = _outcome(writer, state, finding)
+            outcome = _outcome(writer, state, conclusion)
         except BrierbookError as error:
-            finding = replace(finding, result="skipped", note=f"{finding.note} {error}")
+            conclusion = replace(conclusion, result="skipped", note=f"{conclusion.note} {error}")
     value = {
         "service": service,
-        "result": finding.result,
-        "outcome": finding.outcome,
-        "confidence": finding.confidence,
-        "known_on": finding.known_on and finding.known_on.isoformat(),
+        "result": conclusion.result,
+        "outcome": conclusion.outcome,
+        "confidence": conclusion.confidence,
+        "known_on": conclusion.known_on and conclusion.known_on.isoformat(),
     }
     texts = {
-        "note": finding.note,
-        "model": finding.provenance[0].model if finding.provenance else None,
-        "prompts": prompts_of(finding.provenance),
+        "note": conclusion.note,
+        "model": conclusion.provenance[0].model if conclusion.provenance else None,
+        "prompts": prompts_of(conclusion.provenance),
         # It is somebody else's document, so it stays out of public exports.
-        f"{PRIVATE_TEXT}reply": _kept(finding.reply) if outcome else None,
+        f"{PRIVATE_TEXT}reply": _kept(conclusion.reply) if outcome else None,
     }
-    at = writer.add(attempts.draft(question, value | outcome, texts, finding.evidence))
+    at = writer.add(attempts.draft(question, value | outcome, texts, conclusion.evidence))
     if outcome:
         ids = {"question": question, "attempt": at}
-        draft = Draft("resolution", outcome, ids, {"evidence": finding.note})
+        draft = Draft("resolution", outcome, ids, {"evidence": conclusion.note})
         _approve_by_policy(writer, writer.add(proposals.proposing(draft)), at)
     return at
 
 
-def _outcome(writer: Writer, state: State, finding: Finding) -> dict[str, Any]:
+def _outcome(writer: Writer, state: State, conclusion: Conclusion) -> dict[str, Any]:
     """The ledger may have moved on while the services were asked."""
-    assert finding.outcome
-    assert finding.known_on
+    assert conclusion.outcome
+    assert conclusion.known_on
     if state.decided or state.position in attempts.waiting(writer):
         raise ConflictError("An outcome has been recorded or proposed meanwhile.")
     zone = settings_of(writer).zone
-    outcome = answers.read_result(state, (), finding.outcome, zone)
+    outcome = answers.read_result(state, (), conclusion.outcome, zone)
     if outcome["outcome"] in attempts.proposed(writer, state.position):
         raise ConflictError("It was proposed before and did not stand. A person must resolve it.")
     # The hour is unknown, and a forecast that was made after it must not count.
-    known_at = instant(datetime.combine(finding.known_on, time(), zone))
+    known_at = instant(datetime.combine(conclusion.known_on, time(), zone))
     return outcomes.dated(outcome, min(max(known_at, state.opens_at or 0), writer.now))
 
 

@@ -28,7 +28,7 @@ SAMPLE = 0.05
 _CONTEXT = 250  # Characters on each side.
 
 
-class Finding(Intake):
+class Scanning(Intake):
     def find(
         self,
         person: Name,
