@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack, get_args
 from brierbook.api import arguments
 from brierbook.api.arguments import CountingOptions
 from brierbook.api.session import QuestionName, Session, When
-from brierbook.arena import cohorts, finals, forecasters, history, roles, rulebooks
+from brierbook.arena import cohorts, finals, forecasters, history, roles, rulebooks, showing, trails
 from brierbook.arena.catalogue import KINDS
 from brierbook.arena.cuts import Cut
 from brierbook.arena.scopes import EVERYTHING, Scope
@@ -39,12 +39,12 @@ class Reading(Session):
     ) -> list[Question]:
         """Return every question, in the order in which they were asked."""
         with self._store.reading() as view:
-            return list(history.questions(self._gate(view), self._cut(view, position, as_of)))
+            return list(showing.questions(self._gate(view), self._cut(view, position, as_of)))
 
     def due(self, *, days: float = 7) -> list[Question]:
         """Return the questions that are overdue or close within some days, the earliest first."""
         with self._store.reading() as view:
-            found = history.questions(self._gate(view), Cut.of(view))
+            found = showing.questions(self._gate(view), Cut.of(view))
             closes = [(instant(q.closes_at), q) for q in found if q.closes_at and not q.outcome]
         return [
             q for at, q in sorted(closes, key=lambda pair: pair[0]) if at <= view.now + days * DAY
@@ -62,10 +62,10 @@ class Reading(Session):
         with self._store.reading() as view:
             gate, cut = self._gate(view, public=public), self._cut(view, position, as_of)
             asked = self._find(view, question).position
-            if not (found := next(history.questions(gate, cut, [asked]), None)):
+            if not (found := next(showing.questions(gate, cut, [asked]), None)):
                 why = "is private" if asked in gate.private else "had not been asked by then"
                 raise NotFoundError(f"The question {why}.")
-            events = history.events(gate, cut, history.positions_about(gate, cut, asked))
+            events = history.events(gate, cut, trails.positions_about(gate, cut, asked))
             return replace(found, history=tuple(events))
 
     def log(self, *, last: int = 20, kinds: str | Sequence[str] | None = None) -> list[Event]:

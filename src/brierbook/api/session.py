@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import date, datetime, time, tzinfo
 from typing import Literal, TypeAlias
 
-from brierbook.arena import forecasters, history, states
+from brierbook.arena import forecasters, history, showing, states
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import recording, settings_of
@@ -97,7 +97,7 @@ class Session:
         return history.events(gate_for(view, SEES_ALL), Cut.of(view), [position])[0]
 
     def _question(self, view: View, position: int) -> Question:
-        return next(history.questions(self._gate(view), Cut.of(view), [position]))
+        return next(showing.questions(self._gate(view), Cut.of(view), [position]))
 
 
 class Branch(Session):

@@ -18,7 +18,7 @@ from brierbook.arena.claims import tables as claims
 from brierbook.arena.cuts import Cut
 from brierbook.arena.forecasters import names_of
 from brierbook.arena.founding import settings_of
-from brierbook.arena.history import shown_close
+from brierbook.arena.showing import shown_close
 from brierbook.arena.states import State
 from brierbook.arena.values import Mark, outcome_in_words, write_number
 from brierbook.arena.wording import Wording

@@ -70,3 +70,7 @@ def read_zone(name: str | tzinfo | None) -> tzinfo:
         raise UsageError(
             f"{quote(name)} is not a time zone. Write it like Europe/Paris."
         ) from error
+
+
+def moment_or_none(micros: int | None) -> datetime | None:
+    return None if micros is None else moment(micros)

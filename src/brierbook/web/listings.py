@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from brierbook.arena import history
+from brierbook.arena import history, showing
 from brierbook.arena.cohorts import cohorts
 from brierbook.model.figures import Crowd, Group
 from brierbook.model.records import Event, Question
@@ -60,7 +60,7 @@ class Card:
 
 
 def cards(visit: Viewing, positions: Sequence[int]) -> list[Card]:
-    found = {q.position: q for q in history.questions(visit.gate, visit.cut, positions)}
+    found = {q.position: q for q in showing.questions(visit.gate, visit.cut, positions)}
     beliefs, everyone = readouts.beliefs_on(visit, found), cohorts(visit.view)[0].key
     held = ((found[at], beliefs.get(at, {})) for at in positions if at in found)
     return [Card(question, own.get(everyone), own) for question, own in held]
@@ -82,7 +82,7 @@ def questions_of(visit: Visit, found: Iterable[Event]) -> dict[int, Question]:
         e.position: history.question_of(e) or 0
         for e in visit.gate.entries([e.position for e in found])
     }
-    asked = {q.position: q for q in history.questions(visit.gate, visit.cut, set(about.values()))}
+    asked = {q.position: q for q in showing.questions(visit.gate, visit.cut, set(about.values()))}
     return {at: asked[question] for at, question in about.items() if question in asked}
 
 

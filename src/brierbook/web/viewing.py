@@ -8,7 +8,7 @@ from typing import Any, Self
 from starlette.requests import Request
 
 from brierbook.api.member import Member
-from brierbook.arena import epochs, forecasters, history
+from brierbook.arena import epochs, forecasters, showing
 from brierbook.arena.cuts import Cut
 from brierbook.arena.founding import Settings, settings_of
 from brierbook.arena.viewers import gate_of
@@ -99,7 +99,7 @@ class Viewing(Origin):
         return self.person is not None and (self.me == person or "admin" in self.person.roles)
 
     def question(self, position: int) -> Question:
-        for question in history.questions(self.gate, self.cut, [position]):
+        for question in showing.questions(self.gate, self.cut, [position]):
             return question
         raise NotFoundError("There is no such question.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from brierbook.arena import forecasters, forecasts, history
+from brierbook.arena import forecasters, forecasts, showing
 from brierbook.arena.cuts import Cut
 from brierbook.arena.panel import briefings, updates
 from brierbook.errors import ForbiddenError, NotFoundError
@@ -36,7 +36,7 @@ def of_entry(gate: Gate, position: int) -> ForecastHistory:
 
 def of(gate: Gate, question: int, who: int) -> ForecastHistory:
     view, cut = gate.view, Cut.of(gate.view)
-    asked = next(history.questions(gate, cut, [question]), None)
+    asked = next(showing.questions(gate, cut, [question]), None)
     made = forecasts.on(view, cut, question, who, most=_MOST)
     if not (asked and asked.type == "binary"):
         raise NotFoundError(_NONE)

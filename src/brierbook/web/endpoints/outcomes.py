@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from brierbook.arena import history, proposals
+from brierbook.arena import proposals, trails
 from brierbook.arena.founding import settings_of
 from brierbook.errors import UsageError, about
 from brierbook.model.messages import Listing
@@ -116,5 +116,5 @@ def reject(act: Act, proposal: Position, body: Verdict | None = None) -> Listing
 @api.read("/corrections")
 def corrections(call: Call, paging: Annotated[Paging, Query()]) -> Listing[Event]:
     """List what was changed after it was recorded, the newest first."""
-    found = history.amendments(call.view, most=paging.limit + 1, before=paging.at)
+    found = trails.amendments(call.view, most=paging.limit + 1, before=paging.at)
     return paging.by_position(found, lambda positions: listings.events(call, positions))

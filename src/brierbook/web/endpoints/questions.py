@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import Query
 
-from brierbook.arena import forecasts, history, reveals, search
+from brierbook.arena import forecasts, reveals, search, trails
 from brierbook.arena.cohorts import cohorts
 from brierbook.arena.search import Filter
 from brierbook.model.messages import Belief, Listing, Posted, extended
@@ -71,7 +71,7 @@ def question(call: Call, slug: Slug) -> Posted:
     `consensus` is null while the question is blind, until you ask for the reveal.
     """
     [found] = posted(call, [at := call.find(slug)])
-    past = listings.events(call, history.course_of(call.gate, call.cut, at))
+    past = listings.events(call, trails.course_of(call.gate, call.cut, at))
     is_hidden = call.person and at in call.gate.hidden("forecast")
     shown = reveals.last(call.view, at, call.me) if is_hidden else None
     consensus = shown.crowd if shown else found.consensus

@@ -1,6 +1,6 @@
 """Where the cohorts differ, and what people do when they are shown the crowd."""
 
-from brierbook.arena import history
+from brierbook.arena import showing
 from brierbook.arena.cohorts import cohorts
 from brierbook.reports import beliefs, documents
 from brierbook.web import board_readouts, listings, readouts
@@ -16,7 +16,7 @@ routes = Routes()
 def divergence(visit: Visit) -> Reply:
     groups, found = cohorts(visit.view), readouts.compared(visit)
     widest = list(found)[: listings.PAGE]
-    asked = {q.position: q for q in history.questions(visit.gate, visit.cut, widest)}
+    asked = {q.position: q for q in showing.questions(visit.gate, visit.cut, widest)}
     gaps, herding = (
         beliefs.divergence(found.values(), groups),
         board_readouts.herding(visit, groups[0]),

@@ -5,7 +5,7 @@ from datetime import timedelta
 import icalendar
 from starlette.responses import Response
 
-from brierbook.arena import history, search
+from brierbook.arena import search, showing, trails
 from brierbook.arena.search import Filter
 from brierbook.model.instants import moment
 from brierbook.reports.escaping import printable
@@ -21,7 +21,7 @@ _NEWS, _DUE = 50, 500
 
 @routes.get("/feed.atom", Access.SUBSCRIBER)
 def news(visit: Visit) -> Reply:
-    events = listings.events(visit, history.news(visit.gate, _NEWS))
+    events = listings.events(visit, trails.news(visit.gate, _NEWS))
     text = rendering.text(
         "feed.xml",
         visit=visit,
@@ -41,7 +41,7 @@ def calendar(visit: Visit) -> Reply:
     about = {"version": "2.0", "prodid": "-//Brierbook//EN", "x-wr-calname": visit.preferences.name}
     for name, item in about.items():
         feed.add(name, printable(item))
-    for question in history.questions(visit.gate, visit.cut, due):
+    for question in showing.questions(visit.gate, visit.cut, due):
         if not (start := question.closes_on or question.closes_at):
             continue
         event = icalendar.Event()

@@ -1,6 +1,6 @@
 """What a tournament's organiser does."""
 
-from brierbook.arena import forecasters, history, tournaments
+from brierbook.arena import forecasters, showing, tournaments
 from brierbook.arena.access import tickets
 from brierbook.arena.tournaments import Terms
 from brierbook.errors import about
@@ -43,7 +43,7 @@ def create(visit: Visit) -> Reply:
 def manage(visit: Visit, tournament: int) -> Reply:
     found = board_readouts.organised(visit, tournament)
     view, cut = visit.view, visit.cut
-    listed = history.questions(visit.gate, cut, tournaments.listed(view, cut, tournament))
+    listed = showing.questions(visit.gate, cut, tournaments.listed(view, cut, tournament))
     members = [
         {"name": (person := visit.people[id_]).name, "population": person.population, "team": team}
         for id_, team in tournaments.members(view, cut, tournament).items()

@@ -3,8 +3,8 @@
 from functools import partial
 
 from brierbook.arena import rulebooks
-from brierbook.arena.history import questions
 from brierbook.arena.panel import briefings, storylines, suggestions
+from brierbook.arena.showing import questions
 from brierbook.reports import card_grids, documents
 from brierbook.reports.charts import courses, records
 from brierbook.reports.charts.style import NARROW

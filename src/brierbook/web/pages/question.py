@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
-from brierbook.arena import comments, forecasts, history, proposals, reveals, states, tournaments
+from brierbook.arena import (
+    comments,
+    forecasts,
+    proposals,
+    reveals,
+    states,
+    tournaments,
+    trails,
+)
 from brierbook.arena.cohorts import cohorts
 from brierbook.arena.panel import briefings, storylines
 from brierbook.arena.resolver import attempts
@@ -46,7 +54,7 @@ def question_page(visit: Visit, question: int) -> Reply:
         ),
     )
     said = listings.events(visit, made.items)
-    past = listings.events(visit, history.course_of(gate, visit.cut, question))
+    past = listings.events(visit, trails.course_of(gate, visit.cut, question))
     waiting = set(proposals.pending(gate, question=question))
     written, hidden_comments = comments.on(gate, question)
     told, _ = readouts.story(visit, question) or (None, None)

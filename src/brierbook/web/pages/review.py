@@ -1,6 +1,6 @@
 """The queue of proposed outcomes, and the record of everything that was changed afterwards."""
 
-from brierbook.arena import history, proposals
+from brierbook.arena import proposals, trails
 from brierbook.arena.resolver import attempts
 from brierbook.model.wording import count
 from brierbook.web import listings
@@ -47,7 +47,7 @@ def take_back(visit: Visit, question: int, entry: int) -> Reply:
 @routes.get("/corrections", Access.READER)
 def corrections(visit: Visit) -> Reply:
     shown = listings.paged(
-        visit, lambda most, skip: history.amendments(visit.view, most=most, skip=skip)
+        visit, lambda most, skip: trails.amendments(visit.view, most=most, skip=skip)
     )
     events = listings.events(visit, shown.items)
     context = {

@@ -1,6 +1,6 @@
 """Tournaments, as their members and the room see them."""
 
-from brierbook.arena import history, search, tournaments
+from brierbook.arena import search, showing, tournaments
 from brierbook.arena.search import Filter
 from brierbook.web import board_readouts, listings
 from brierbook.web.access import Access
@@ -48,7 +48,7 @@ def tournament_page(visit: Visit, tournament: int) -> Reply:
     )
     cards, members = listings.cards(visit, shown.items), tournaments.members(view, cut, tournament)
     reasons = tournaments.taken_out(view, cut, tournament)
-    taken_out = [(q, reasons[q.position]) for q in history.questions(visit.gate, cut, reasons)]
+    taken_out = [(q, reasons[q.position]) for q in showing.questions(visit.gate, cut, reasons)]
     teams = board_readouts.teams(visit, found, league, is_final=is_final)
     herding = board_readouts.tournament_herding(visit, tournament) if board == "blind" else None
     changed = tournaments.amendments(view, tournament)
