@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 import numpy as np
 
-from brierbook.model.columns import Floats
 from brierbook.model.records import Person, Population
 from brierbook.reports import sentences, standings
 from brierbook.reports.ledger_jobs import LedgerJob
-
-Summed: TypeAlias = Literal["peer", "baseline", "tournament"]
+from brierbook.scoring.timed.boards import Summed, peer_divisor
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,11 +50,10 @@ class Contributions:
         self.title = standings.title(board, rulebook)
         self.meaning = standings.meaning(board, rulebook)
         self._footer = sentences.rules_line(rulebook, None, None, job.basis)
-        self._timed = timed = job.scorer.tournament.scores
-        name = f"spot_{board}" if rulebook.boards.spot else str(board)
-        name = rulebook.tournament.score if board == "tournament" else name
-        self._score: Floats = getattr(timed, name)
-        self._coverage = np.ones(len(timed)) if name.startswith("spot") else timed.coverage
+        self._timed, self._terms = (
+            job.scorer.tournament.scores,
+            job.scorer.tournament.sums.terms(board),
+        )
         self._weight = found.book.questions.weight
         self._codes = {person.position: code for code, person in enumerate(found.people)}
         self._asked = [(s.position, found.wordings[s.position].title) for s in found.states]
@@ -83,23 +79,19 @@ class Contributions:
         return reckoning, sorted(rows, key=lambda row: (not row.counted, -row.points, row.question))
 
     def _rows(self, person: Person) -> list[Contribution]:
-        timed, code = self._timed, self._codes.get(person.position, -1)
-        own = np.flatnonzero((timed.forecaster == code) & ~np.isnan(self._score))
-        counts = ~(timed.opted_out[own] & (self.board == "peer" and self._rules.opt_out))
-        # What an entrant forecast from outside the pool earns them nothing.
-        if (counts & timed.in_pool[own]).any():
-            counts &= timed.in_pool[own]
+        timed, terms, code = self._timed, self._terms, self._codes.get(person.position, -1)
+        own = np.flatnonzero((timed.forecaster == code) & ~np.isnan(terms.score))
         rows = []
-        for row, counted in zip(own.tolist(), counts.tolist(), strict=True):
+        for row, counted in zip(own.tolist(), terms.counted[own].tolist(), strict=True):
             position, title = self._asked[question := int(timed.question[row])]
             # Adding 0 turns -0.0 into 0.0.
-            score, weight = float(self._score[row]) + 0, float(self._weight[question])
+            score, weight = float(terms.score[row]) + 0, float(self._weight[question])
             rows.append(
                 Contribution(
                     question=position,
                     title=title,
                     score=score,
-                    coverage=float(self._coverage[row]),
+                    coverage=float(terms.coverage[row]),
                     weight=weight,
                     opted_out=bool(timed.opted_out[row]),
                     counted=counted,
@@ -111,9 +103,10 @@ class Contributions:
     def _divisor(self, coverage: float, questions: int) -> float:
         if self.board != "peer":
             return 1.0
-        if self._rules.coverage_weighting:
-            return float(max(self._rules.coverage_floor, coverage))
-        return float(max(self._rules.question_floor, questions))
+        rules = self._rules
+        return float(
+            peer_divisor(coverage, questions, by_coverage=rules.coverage_weighting, rules=rules)
+        )
 
 
 def _added(numbers: Sequence[float]) -> float:

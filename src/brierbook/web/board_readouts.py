@@ -15,7 +15,7 @@ from brierbook.model.figures import BoardName, Herding
 from brierbook.model.instants import DAY, moment
 from brierbook.model.records import Person
 from brierbook.reports import beliefs, leagues, ledger_jobs
-from brierbook.reports.contributions import Contributions, Summed
+from brierbook.reports.contributions import Contributions
 from brierbook.reports.grade_books import grade_book
 from brierbook.reports.job import Request
 from brierbook.reports.leaderboards import Placing, placings
@@ -24,6 +24,7 @@ from brierbook.reports.results import Comparison
 from brierbook.rules.rulebook import Rulebook
 from brierbook.scoring.grouping import horizon_names
 from brierbook.scoring.periods import Period
+from brierbook.scoring.timed.boards import Summed
 from brierbook.web.readouts import Slice, for_everyone, request_of
 from brierbook.web.viewing import Viewing
 

@@ -1,6 +1,7 @@
 """Boards: question scores added up for each forecaster, with an interval on every sum."""
 
 from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
 import numpy as np
 import scipy
@@ -8,12 +9,14 @@ import scipy
 from brierbook.model.book import Book
 from brierbook.model.columns import Bools, Floats, Ints, occurs
 from brierbook.model.figures import Standing
-from brierbook.rules.rulebook import Rulebook, TimedScore
+from brierbook.rules.rulebook import BoardRules, Rulebook
 from brierbook.scoring.intervals import bounded
 from brierbook.scoring.runs import ratio, sum_by
 from brierbook.scoring.timed.aggregates import RelativeScores
 from brierbook.scoring.timed.awards import prize_shares, tied_ranks
 from brierbook.scoring.timed.sweep import TimedScores
+
+Summed: TypeAlias = Literal["peer", "baseline", "tournament"]
 
 # e to any greater power would not fit in a float.
 _LARGEST_EXPONENT = 700
@@ -41,6 +44,25 @@ class Entries:
     """Sets the order and the prizes in place of `value`, where takes may not fit in a float."""
 
 
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What a board adds up. The first three have a value for each row of the timed scores."""
+
+    score: Floats
+    coverage: Floats
+    counted: Bools
+    entered: Bools
+    """For each forecaster."""
+    large_miss: float
+
+
+def peer_divisor(
+    coverage: Floats | float, n: Ints | int, *, by_coverage: bool, rules: BoardRules
+) -> Floats:
+    floor, size = (rules.coverage_floor, coverage) if by_coverage else (rules.question_floor, n)
+    return np.maximum(float(floor), size)
+
+
 class Sums:
     """Adds up one kind of score. A question's weight scales its score and its coverage."""
 
@@ -50,36 +72,27 @@ class Sums:
 
     def baseline(self) -> Entries:
         """Σ Baseline. Unbounded, with 0 for a flat prior; higher is better."""
-        return self._summed(
-            *self._column("spot_baseline" if self._rulebook.boards.spot else "baseline")
-        )
+        return self._summed(self.terms("baseline"))
 
     def peer(self, *, by_coverage: bool) -> Entries:
         """Σ Peer / max(30, Σ coverage), or the legacy Σ Peer / max(40, questions).
 
         0 is level with the others, and higher is better. The floor keeps a lucky few from the top.
         """
-        rules = self._rulebook.boards
-        score, coverage, miss = self._column("spot_peer" if rules.spot else "peer")
-        if rules.opt_out:
-            score = np.where(self._timed.opted_out, np.nan, score)
-        sums = self._summed(score, coverage, miss)
+        sums, rules = self._summed(self.terms("peer")), self._rulebook.boards
         assert sums.coverage is not None
-        floor, size = (
-            (rules.coverage_floor, sums.coverage) if by_coverage else (rules.question_floor, sums.n)
-        )
-        below = np.maximum(floor, size)
+        below = peer_divisor(sums.coverage, sums.n, by_coverage=by_coverage, rules=rules)
         low, high = ratio(sums.low, below), ratio(sums.high, below)
         return replace(sums, value=ratio(sums.value, below, 0), low=low, high=high)
 
     def tournament(self) -> Entries:
         """Σ of the tournament's score, unbounded and higher is better. The take is max(Σ, 0)²."""
-        sums = self._summed(*self._column(self._rulebook.tournament.score))
+        sums = self._summed(self.terms("tournament"))
         return replace(sums, take=np.where(sums.value > _ROUNDING, sums.value, 0) ** 2)
 
     def relative(self, scores: RelativeScores, all_weight: float) -> Entries:
         """T = Σ Relative. The take, e^T × the share of all coverage, is from 0 up and ranks."""
-        sums = self._summed(scores.relative, scores.relative_coverage, _LARGE_MISS["relative"])
+        sums = self._summed(self._terms("relative", scores.relative, scores.relative_coverage))
         assert sums.coverage is not None
         share = ratio(sums.coverage, np.array(all_weight), 0)
         log_take = sums.value + np.log(share, out=np.full(len(share), _NO_TAKE), where=share > 0)
@@ -87,23 +100,34 @@ class Sums:
             sums, take=np.exp(np.minimum(log_take, _LARGEST_EXPONENT)), log_take=log_take
         )
 
-    def _column(self, name: TimedScore) -> tuple[Floats, Floats, float]:
+    def terms(self, board: Summed) -> Terms:
+        rules = self._rulebook.boards
+        name = f"spot_{board}" if rules.spot else str(board)
+        name = self._rulebook.tournament.score if board == "tournament" else name
         score: Floats = getattr(self._timed, name)
         coverage = np.ones(len(score)) if name.startswith("spot") else self._timed.coverage
-        return score, coverage, _LARGE_MISS[name.removeprefix("spot_")]
+        may_opt_out = board == "peer" and rules.opt_out
+        return self._terms(name.removeprefix("spot_"), score, coverage, may_opt_out=may_opt_out)
 
-    def _summed(self, score: Floats, coverage: Floats, miss: float) -> Entries:
-        people, timed = self._people, self._timed
-        entered = occurs(timed.forecaster, people, where=timed.in_pool & ~np.isnan(score))
+    def _terms(
+        self, kind: str, score: Floats, coverage: Floats, *, may_opt_out: bool = False
+    ) -> Terms:
+        timed = self._timed
+        stands = ~np.isnan(score) & ~(timed.opted_out & may_opt_out)
+        entered = occurs(timed.forecaster, self._people, where=timed.in_pool & stands)
         # What an entrant forecast from outside the pool earns them nothing.
-        scored = np.flatnonzero(~np.isnan(score) & (timed.in_pool | ~entered[timed.forecaster]))
+        counted = stands & (timed.in_pool | ~entered[timed.forecaster])
+        return Terms(score, coverage, counted, entered, _LARGE_MISS[kind])
+
+    def _summed(self, terms: Terms) -> Entries:
+        people, entered, scored = self._people, terms.entered, np.flatnonzero(terms.counted)
         who, question = self._timed.forecaster[scored], self._timed.question[scored]
         weight = self._book.questions.weight[question]
-        score, coverage = weight * score[scored], weight * coverage[scored]
+        score, coverage = weight * terms.score[scored], weight * terms.coverage[scored]
         total, covered = sum_by(who, score, people), sum_by(who, coverage, people)
         surplus = score - ratio(total, covered, 0)[who] * coverage
         counts = weight > 0
-        miss *= (
+        miss = terms.large_miss * (
             float(np.median(weight[counts & entered[who]])) if (counts & entered[who]).any() else 1
         )
         reach = self._reach(who[counts], question[counts], surplus[counts], entered, miss)

@@ -40,6 +40,10 @@ class Tournament:
         return relative_scores(self._timelines, self._rulebook)
 
     @property
+    def sums(self) -> Sums:
+        return Sums(self._selection.book, self.scores, self._rulebook)
+
+    @property
     def finished(self) -> bool:
         """Tell whether nothing that is still to come could change the boards."""
         selection, counts = self._selection, self._selection.counts
@@ -66,7 +70,7 @@ class Tournament:
 
     def _entries(self, name: BoardName) -> Entries:
         questions = self._selection.book.questions
-        sums = Sums(self._selection.book, self.scores, self._rulebook)
+        sums = self.sums
         if name == "baseline":
             return sums.baseline()
         if name == "tournament":

@@ -5,8 +5,9 @@ from brierbook.arena.cohorts import Cohort, cohorts
 from brierbook.errors import BrierbookError
 from brierbook.model.records import Person
 from brierbook.reports import card_grids, standings
-from brierbook.reports.contributions import Contributions, Summed
+from brierbook.reports.contributions import Contributions
 from brierbook.scoring.periods import read_period
+from brierbook.scoring.timed.boards import Summed
 from brierbook.web import board_readouts, listings, readouts
 from brierbook.web.access import Access
 from brierbook.web.forms import in_plain_words
