@@ -12,7 +12,6 @@ from brierbook.api.session import Branch, QuestionName, When
 from brierbook.arena import forecasters, questions, roles, states
 from brierbook.arena.catalogue import gate_for
 from brierbook.arena.cuts import Cut
-from brierbook.arena.founding import settings_of
 from brierbook.arena.panel import briefings, suggestions
 from brierbook.arena.resolver import terms
 from brierbook.arena.scopes import Scope
@@ -20,7 +19,6 @@ from brierbook.errors import UsageError
 from brierbook.gate.gate import PUBLIC
 from brierbook.ledger.store import Store
 from brierbook.ledger.view import View
-from brierbook.model.instants import SECOND
 from brierbook.model.intake import Note
 from brierbook.model.panel import DraftedQuestion, ForecastHistory, PanelMetrics, PanelRun, Ruling
 from brierbook.model.records import Question
@@ -29,8 +27,7 @@ from brierbook.panel import seats
 from brierbook.panel.matters import open_matters
 from brierbook.panel.runs import Run
 from brierbook.panel.sitting import Feedback, Sitting
-from brierbook.reports.job import Request
-from brierbook.reports.ledger_jobs import job_at
+from brierbook.reports.ledger_jobs import job_at, request_now
 from brierbook.reports.panel import accuracy, histories
 from brierbook.rules.roster import Roster, Seat, load_roster
 from brierbook.scoring.feedback import reliability
@@ -72,7 +69,7 @@ class Panel(Branch):
 
     def status(self) -> PanelMetrics:
         with self._store.reading() as view:
-            return accuracy.metrics(self._gate(view), _request(view))
+            return accuracy.metrics(self._gate(view), request_now(view))
 
     def show(self, question: QuestionName) -> ForecastHistory:
         """Return the panel's forecast on a question, how it was reached, and how it has moved."""
@@ -191,7 +188,7 @@ def feedback_on(store: Store, agents: Mapping[Seat, int]) -> Feedback:
     with store.reading() as view:
         gate, scope = gate_for(view, PUBLIC), Scope(forecasters=frozenset(agents.values()))
         spelt = forecasters.names_of(view, agents.values())
-        scorer = job_at(gate, Cut.of(view), _request(view), scope).scorer
+        scorer = job_at(gate, Cut.of(view), request_now(view), scope).scorer
     names = scorer.book.forecasts.forecaster.names
     blocks = {name: calibration_block(scorer, code).text for code, name in enumerate(names)}
     seated = {seat: spelt[agent] for seat, agent in agents.items()}
@@ -205,7 +202,3 @@ def _roster(options: PanelOptions) -> Roster:
     if not (type(limit) is int and 1 <= limit <= 256):
         raise UsageError("The concurrency is from 1 to 256 calls at once.")
     return replace(roster, run=replace(roster.run, concurrency=limit))
-
-
-def _request(view: View) -> Request:
-    return Request(now=view.now / SECOND, zone=settings_of(view).zone)

@@ -17,7 +17,6 @@ from brierbook.arena.claims import rulebooks as claim_rulebooks
 from brierbook.arena.claims import tables as claims
 from brierbook.arena.cuts import Cut
 from brierbook.arena.forecasters import names_of
-from brierbook.arena.founding import settings_of
 from brierbook.arena.showing import shown_close
 from brierbook.arena.states import State
 from brierbook.arena.values import Mark, outcome_in_words, write_number
@@ -25,13 +24,12 @@ from brierbook.arena.wording import Wording
 from brierbook.gate.gate import Gate
 from brierbook.ledger.view import View
 from brierbook.model.columns import Labels
-from brierbook.model.instants import SECOND, moment, write_instant
+from brierbook.model.instants import moment, write_instant
 from brierbook.model.time_columns import write_instants
 from brierbook.reports.claims.dossiers import scores_of
 from brierbook.reports.claims.results import ClaimScores
 from brierbook.reports.escaping import inert
-from brierbook.reports.job import Request
-from brierbook.reports.ledger_jobs import final_job, job_of
+from brierbook.reports.ledger_jobs import final_job, job_of, request_now
 from brierbook.reports.results import Scores
 
 LATER_COLUMNS = ("population", "operator", VERSION)
@@ -56,7 +54,7 @@ def readings_of(gate: Gate) -> Readings:
     view, cut = gate.view, Cut.of(gate.view)
     rulebook = rulebooks.in_force(view, cut)
     found = extract(gate, cut, rulebook, versions=True)
-    request = Request(now=view.now / SECOND, zone=settings_of(view).zone)
+    request = request_now(view)
     boards = [finals.find(gate, cut, name) for name in finals.names(gate)]
     scores = _figures(job_of(gate, cut, found, rulebook, request).scores())
     scores["finalised"] = {

@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, ColumnElement, FromClause, and_, or_, select, true
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    FromClause,
+    and_,
+    bindparam,
+    or_,
+    select,
+    true,
+)
 
 from brierbook.errors import UsageError
 from brierbook.ledger.schema import Position, derived, position
@@ -41,6 +51,17 @@ class Cut:
             raise UsageError(f"There is no position {position!r}. The ledger has {has}.")
         retracted = _retracted(view, position, as_of)
         return cls(view.size if position is None else position, as_of, retracted)
+
+    @classmethod
+    def unbound(cls, *, has_time: bool, retracted: tuple[int, ...]) -> "Cut":
+        """Stand for any cut like this, in a query that is built once and run with `bindings`."""
+        upto: Any = bindparam("upto")
+        as_of: Any = bindparam("as_of") if has_time else None
+        return cls(upto, as_of, retracted)
+
+    @property
+    def bindings(self) -> dict[str, Any]:
+        return {"upto": self.position, "as_of": self.as_of}
 
     def keeps(self, facts: FromClause) -> ColumnElement[bool]:
         """Match the rows that count. A claimed outcome is held back later, by its own time."""

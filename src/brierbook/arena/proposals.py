@@ -14,11 +14,18 @@ from brierbook.arena.resolver import policies
 from brierbook.arena.states import states
 from brierbook.arena.tables import forecasts, proposals, rejections
 from brierbook.arena.wording import checked_text
-from brierbook.errors import ConflictError, ForbiddenError, NotFoundError
+from brierbook.errors import ConflictError, ForbiddenError, NotFoundError, UsageError, about
 from brierbook.gate.gate import Gate
 from brierbook.ledger.view import View, batches
 from brierbook.ledger.writer import Kind, Writer
 from brierbook.proofs.entries import Draft, Entry
+
+
+def require_evidence(view: View, evidence: str | None) -> None:
+    """On a site the reviewer is somebody else, who has nothing but this to go by."""
+    if settings_of(view).shared and not (evidence or "").strip():
+        with about("evidence"):
+            raise UsageError("Give the evidence, for the reviewer to check.")
 
 
 def submit(writer: Writer, drafts: Sequence[Draft]) -> range:

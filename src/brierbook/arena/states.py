@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, Select, Table, bindparam, case, false, func, or_, select
+from sqlalchemy import Executable, Select, Table, case, false, func, or_, select
 
 from brierbook.arena.cuts import Cut, retractions
 from brierbook.arena.tables import outcomes, questions, revisions
@@ -81,21 +81,17 @@ class State(NamedTuple):
 
 def states(view: View, cut: Cut, among: Collection[int] | None = None) -> list[State]:
     """Return the state of every question, or of some, in the order in which they were asked."""
-
     everything, some = _queries(cut.as_of is not None, cut.retracted)
-    given: dict[str, Any] = {"upto": cut.position, "as_of": cut.as_of}
     if among is None:
-        return [State(*row) for row in view.connection.execute(everything, given)]
-    parts = (given | {"among": batch} for batch in batches(iter(sorted(among))))
+        return [State(*row) for row in view.connection.execute(everything, cut.bindings)]
+    parts = (cut.bindings | {"among": batch} for batch in batches(iter(sorted(among))))
     return [State(*row) for part in parts for row in view.connection.execute(some, part)]
 
 
 @lru_cache(maxsize=16)
 def _queries(has_time: bool, retracted_imports: tuple[int, ...]) -> tuple[Executable, Executable]:
     """Build them once, since that takes ten times as long as running one."""
-    upto: Any = bindparam("upto")
-    as_of: Any = bindparam("as_of") if has_time else None
-    cut = Cut(upto, as_of, retracted_imports)
+    cut = Cut.unbound(has_time=has_time, retracted=retracted_imports)
 
     def last(table: Table, *conditions: Any) -> Any:
         own = table.alias()

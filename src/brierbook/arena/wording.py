@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 
-from sqlalchemy import Executable, bindparam, func, null, select, true, union_all
+from sqlalchemy import Executable, func, null, select, true, union_all
 
 from brierbook.arena.cuts import Cut
 from brierbook.arena.tables import questions, revisions
@@ -95,11 +94,9 @@ def wordings(view: View, cut: Cut, among: Collection[int]) -> Mapping[int, Wordi
     # For a third of all questions, one pass over them is quicker than looking each up.
     every = select(func.count()).select_from(questions)
     few = len(found) <= BATCH or 3 * len(found) < (view.connection.scalar(every) or 0)
-    given = {"upto": cut.position, "as_of": cut.as_of}
+    given = cut.bindings | ({"among": list(found)} if few else {})
     rows = _query(cut.as_of is not None, cut.retracted, few)
-    for position, question, name, text in view.connection.execute(
-        rows, given | {"among": list(found)} if few else given
-    ):
+    for position, question, name, text in view.connection.execute(rows, given):
         if (own := found.get(question)) and text is None:
             own.erased.add(name)
         elif own:
@@ -111,12 +108,11 @@ def wordings(view: View, cut: Cut, among: Collection[int]) -> Mapping[int, Wordi
 @lru_cache(maxsize=16)
 def _query(has_time: bool, retracted: tuple[int, ...], few: bool) -> Executable:
     """Select each text in order, with none for one that is erased. It is slow to build."""
-    upto: Any = bindparam("upto")
-    as_of: Any = bindparam("as_of") if has_time else None
+    cut = Cut.unbound(has_time=has_time, retracted=retracted)
     among, parts = many("among"), []
     for at, question, kept in (
         (questions.c.position, questions.c.position, true()),
-        (revisions.c.position, revisions.c.question, Cut(upto, as_of, retracted).keeps(revisions)),
+        (revisions.c.position, revisions.c.question, cut.keeps(revisions)),
     ):
         own = select(at.label("at"), question.label("question"))
         own = own.where(kept, question.in_(among) if few else true())

@@ -7,8 +7,9 @@ from itertools import chain, zip_longest
 
 from brierbook.errors import BrierbookError, UnsetError
 from brierbook.formats.texts import words
-from brierbook.formats.texts.documents import MOST_BYTES, read_day, storable_link
+from brierbook.formats.texts.documents import MOST_BYTES, read_day
 from brierbook.formats.texts.feeds import read_feed
+from brierbook.formats.texts.links import storable_link
 from brierbook.model.intake import Note
 from brierbook.model.panel import Clipping
 from brierbook.model.wording import shorten, well_formed

@@ -7,7 +7,7 @@ from brierbook.model.instants import in_words, instant
 from brierbook.model.intake import Note, Understood
 from brierbook.model.records import Check, Imported, Saved, Stamped, Verification
 from brierbook.model.wording import count, listing, quote
-from brierbook.reports.grids import Column, Grid
+from brierbook.reports.grids import Column, Grid, of_facts
 from brierbook.reports.sheets import Sheet
 
 _CHANGES_SHOWN = 20
@@ -106,9 +106,7 @@ def _preview(tables: Sequence[Understood]) -> list[Grid]:
         alike.setdefault(tuple(facts.items()), []).append(table.file)
     grids = []
     for ((_, holds), *pairs), files in list(alike.items())[:_TABLES_SHOWN]:
-        told = {name: fact for name, fact in pairs if fact}
-        columns = [Column("", list(told), "name"), Column("", list(told.values()), "prose")]
-        grids.append(Grid(columns, f"The {holds} in {listing(files, most=3)}"))
+        grids.append(of_facts(dict(pairs), f"The {holds} in {listing(files, most=3)}"))
     return grids
 
 

@@ -11,7 +11,7 @@ from brierbook.model import criteria
 from brierbook.model.instants import in_words, instant, moment, read_instant
 from brierbook.model.records import Event, Invited, Person, Question
 from brierbook.model.wording import count, listing, quote, shorten
-from brierbook.reports.grids import Column, Grid, cells, filled
+from brierbook.reports.grids import Column, Grid, cells, filled, of_facts
 from brierbook.reports.sheets import Sheet
 
 RESOLVER = "the resolver"
@@ -78,11 +78,10 @@ def questions(found: list[Question], zone: tzinfo, summary: str) -> Sheet:
     def name(question: Question) -> str:
         return question.slug if len(question.slug) <= 36 else f"@{question.position}"
 
+    is_titled = any(question.title != name(question) for question in found)
     columns = [
         Column("Slug", cells(found, name), "name"),
-        Column(
-            "Question", [shorten(q.title, 120) if q.title != name(q) else "" for q in found], "name"
-        ),
+        Column("Question", [shorten(q.title, 120) * is_titled for q in found], "name"),
         Column("Closes", cells(found, lambda q: _short_close(q, zone)), "name"),
         Column(
             "Status",
@@ -115,8 +114,7 @@ def question(shown: Question, zone: tzinfo) -> Sheet:
         "Criterion": shown.criterion,
         "Market": shown.market,
     }
-    told = {name: " ".join(str(fact).split()) for name, fact in facts.items() if fact}
-    terms = Grid([Column("", list(told), "name"), Column("", list(told.values()), "prose")])
+    terms = of_facts(facts)
     return Sheet(shown, shown.title, [terms, _history(events, zone, of_one=True)], listed=events)
 
 

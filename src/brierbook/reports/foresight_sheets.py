@@ -16,7 +16,7 @@ from brierbook.model.foresight import (
 )
 from brierbook.model.intake import Note
 from brierbook.model.wording import count, quote
-from brierbook.reports.grids import BOARD_ROWS, Column, Grid, cells, filled, first_of
+from brierbook.reports.grids import BOARD_ROWS, Column, Grid, cells, filled, first_of, of_facts
 from brierbook.reports.numerals import percent, span
 from brierbook.reports.sheets import Sheet
 
@@ -101,8 +101,7 @@ def surveyed(survey: Survey) -> Sheet:
 
 
 def lockbox(box: Lockbox, *, details: bool = False) -> Sheet:
-    told = terms(box)
-    grids = [Grid([Column("", list(told), "name"), Column("", list(told.values()), "prose")])]
+    grids = [of_facts(terms(box))]
     grids += [arms(box)] if box.readout else []
     grids += [_sealed(box.pairs)] if details and box.pairs else []
     return Sheet(box, f"{name(box)}: {verdict(box)}", grids, notes=box.notes, listed=box.pairs)

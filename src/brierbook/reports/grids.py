@@ -74,3 +74,9 @@ def first_of(total: int, most: int) -> str:
         if total > most
         else ""
     )
+
+
+def of_facts(facts: Mapping[str, object], title: str = "") -> Grid:
+    """Give each fact that there is a line, after its name."""
+    told = {name: " ".join(str(fact).split()) for name, fact in facts.items() if fact}
+    return Grid([Column("", list(told), "name"), Column("", list(told.values()), "prose")], title)

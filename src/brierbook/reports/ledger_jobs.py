@@ -13,6 +13,7 @@ from brierbook.arena.founding import settings_of
 from brierbook.arena.scopes import Scope
 from brierbook.arena.values import Mark
 from brierbook.gate.gate import Gate
+from brierbook.ledger.view import View
 from brierbook.model.columns import constant
 from brierbook.model.instants import SECOND
 from brierbook.model.intake import Note
@@ -30,6 +31,11 @@ class LedgerJob(Job):
     def __init__(self, found: Extract, rulebook: Rulebook, request: Request, basis: Basis) -> None:
         super().__init__(found, rulebook, request, basis)
         self.found, self.basis = found, basis
+
+
+def request_now(view: View) -> Request:
+    """Ask for the scores as they stand, in the ledger's own zone."""
+    return Request(now=view.now / SECOND, zone=settings_of(view).zone)
 
 
 def job_at(

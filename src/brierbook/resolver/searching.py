@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from brierbook.errors import BadReplyError, ServiceError, UnreadableError
-from brierbook.formats.texts.documents import read_day, storable_link
+from brierbook.formats.texts.documents import read_day
 from brierbook.formats.texts.files import read_fetched
+from brierbook.formats.texts.links import storable_link
 from brierbook.formats.texts.words import stems
 from brierbook.model.attempts import Conclusion
 from brierbook.model.criteria import Search

@@ -9,6 +9,7 @@ import scipy
 from brierbook.model.columns import Floats
 from brierbook.model.figures import Estimate, Herding
 from brierbook.rules.rulebook import Rulebook
+from brierbook.scoring.intervals import mean_with_t_interval
 from brierbook.scoring.runs import sum_by
 
 
@@ -49,7 +50,7 @@ def herding(pairs: Sequence[Pair], rulebook: Rulebook) -> Herding:
         if pairs
         else None,
         n=len(means),
-        gain=_ratio(means, np.ones(len(means)), rulebook),
+        gain=mean_with_t_interval(means, rulebook) if gains else None,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from brierbook.arena import history, showing
 from brierbook.arena.cohorts import cohorts
@@ -14,6 +14,7 @@ from brierbook.reports.page import rankings
 from brierbook.reports.page.figures import Figure
 from brierbook.reports.page.rankings import Ranking
 from brierbook.web import readouts
+from brierbook.web.paging import Paged
 from brierbook.web.phrases import labelled
 from brierbook.web.replies import Records
 from brierbook.web.viewing import Viewing
@@ -24,22 +25,12 @@ PAGE, _LONGEST = 30, 2_000
 _SCORES = ("forecaster", "brier", "baseline", "peer", "coverage", "wis", "had_peers")
 
 
-@dataclass(frozen=True, slots=True)
-class Paged(Generic[_T]):
-    items: Sequence[_T]
-    number: int
-    has_next: bool
-
-
 def paged(visit: Visit, fetch: Callable[[int, int], Sequence[_T]], size: int = PAGE) -> Paged[_T]:
-    """`fetch` takes how many to give, and how many to skip."""
-    number = visit.number("page") or 1
-    items = fetch(size + 1, (number - 1) * size)
-    return Paged(items[:size], number, len(items) > size)
+    return Paged.fetched(fetch, visit.number("page") or 1, size)
 
 
 def page_of(visit: Visit, items: Sequence[_T], size: int = PAGE) -> Paged[_T]:
-    return paged(visit, lambda most, skip: items[skip : skip + most], size)
+    return Paged.of(items, visit.number("page") or 1, size)
 
 
 def domain_choices(visit: Visit) -> dict[str, str]:

@@ -21,7 +21,7 @@ from brierbook.foresight import stored
 from brierbook.foresight.scorecard import Tally
 from brierbook.gate.gate import PUBLIC, Gate, Viewer
 from brierbook.model.feedback import Weights
-from brierbook.model.instants import DAY, SECOND, moment
+from brierbook.model.instants import DAY, moment
 from brierbook.model.panel import PanelMetrics
 from brierbook.reports import beliefs, feedback, ledger_jobs
 from brierbook.reports.claims.casebook import Casebook
@@ -64,9 +64,7 @@ class Slice:
 
 
 def request_of(visit: Viewing, *, due_only: bool = False, period: Period | None = None) -> Request:
-    return Request(
-        now=visit.view.now / SECOND, zone=visit.settings.zone, due_only=due_only, period=period
-    )
+    return replace(ledger_jobs.request_now(visit.view), due_only=due_only, period=period)
 
 
 def casebook(visit: Viewing) -> Casebook:

@@ -87,7 +87,7 @@ def test_refusals(sentence):
 )
 def test_deadlines(frame, words, closes):
     said = read(f"{frame.format(words)} 70%")
-    assert (said.closes.isoformat(), said.closes_words) == (closes, words)
+    assert said.closes.isoformat() == closes
 
 
 def test_deadlines_are_in_the_zone():
@@ -116,7 +116,7 @@ def test_deadlines_are_in_the_zone():
 )
 def test_no_deadline(claim):
     said = read(f"{claim}? 70%")
-    assert (said.closes, said.closes_words) == (None, None)
+    assert said.closes is None
 
 
 @pytest.mark.parametrize("claim", ["We ship by June and sell by July", "We ship by 03/04/2032"])

@@ -17,6 +17,8 @@ from brierbook.model.lookup import check_choice
 from brierbook.model.panel import LinkType, QuestionLink
 from brierbook.proofs.entries import Draft, Entry
 
+_LEAST = {"strength": 0.3, "shift": -1}
+
 
 def link(
     writer: Writer, cause: State, effect: State, kind: LinkType, strength: float, shift: float
@@ -26,10 +28,9 @@ def link(
     check_choice("type", kind or "", get_args(LinkType))
     if cause.position == effect.position or {cause.type, effect.type} != {"binary"}:
         raise UsageError("A link joins two different questions of yes or no.")
-    for name, given, least in (("strength", strength, 0.3), ("shift", shift, -1)):
-        if not (isinstance(given, int | float) and least <= given <= 1):
-            with about(name):
-                raise UsageError(f"The {name} is from {least} to 1.")
+    for name in _out_of_range(strength=strength, shift=shift):
+        with about(name):
+            raise UsageError(f"The {name} is from {_LEAST[name]} to 1.")
     for question in (cause, effect):
         require_public(writer, question)
     value = {"type": kind, "strength": figure(strength), "shift": figure(shift)}
@@ -41,6 +42,14 @@ def in_force(view: View) -> list[QuestionLink]:
     last = select(func.max(links.c.position)).group_by(links.c.cause, links.c.effect)
     found = map(_read, view.entries(view.connection.scalars(last).all()))
     return [each for each in found if each.shift]
+
+
+def _out_of_range(**figures: object) -> list[str]:
+    return [
+        name
+        for name, given in figures.items()
+        if not (isinstance(given, int | float) and _LEAST[name] <= given <= 1)
+    ]
 
 
 def _read(entry: Entry) -> QuestionLink:
@@ -55,7 +64,9 @@ def _project(writer: Writer, entries: Sequence[Entry]) -> None:
         insist(
             [end and end.type for end in ends] == ["binary"] * 2, entry, "it joins no two questions"
         )
-        insist(abs(own.shift) <= 1 and 0.3 <= own.strength <= 1, entry, "it is out of range")
+        insist(
+            not _out_of_range(strength=own.strength, shift=own.shift), entry, "it is out of range"
+        )
         writer.insert(links, [(entry.position, entry.ids["cause"], entry.ids["effect"])])
 
 

@@ -6,16 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from email.utils import parsedate_to_datetime
-from urllib.parse import parse_qsl, urlsplit
 
 from brierbook.errors import AmbiguousError
 from brierbook.formats.typed.days import read_span
 
 MOST_BYTES = 32 << 20
-_SECRET = re.compile(
-    r".*(key|token|secret|password|signature)|(app|user)[-_]?id|auth|sig", re.IGNORECASE
-)
-_KEY = re.compile(r"[0-9a-f]{32,}", re.IGNORECASE)
 _ISO = re.compile(r"(?<![0-9])((?:19|20)[0-9]{2})[-_./]?([01][0-9])[-_./]?([0-3][0-9])(?![0-9])")
 
 
@@ -53,23 +48,3 @@ def read_day(text: str | None) -> date | None:
         span = read_span(words, date.min, "future") if re.search(r"[0-9]{4}", words) else None
         return span.first if span and span.first == span.last else None
     return None
-
-
-def read_link(text: str | None) -> str | None:
-    text = (text or "").strip(" \t\r\"'<>")
-    return text if re.fullmatch(r"https?://\S{1,2000}", text, re.IGNORECASE) else None
-
-
-def holds_secret(url: str) -> bool:
-    """Tell whether a URL seems to carry a password or a key."""
-    parts = urlsplit(url)
-    query = parse_qsl(parts.query)
-    return "@" in parts.netloc or any(_SECRET.fullmatch(k) or _KEY.fullmatch(v) for k, v in query)
-
-
-def storable_link(text: str | None) -> str | None:
-    try:
-        link = read_link(text)
-        return link if link and link.isprintable() and not holds_secret(link) else None
-    except ValueError:
-        return None

@@ -6,7 +6,8 @@ from typing import Any
 import feedparser  # type: ignore[import-untyped]
 
 from brierbook.errors import UnreadableError
-from brierbook.formats.texts.documents import Document, read_day, read_link
+from brierbook.formats.texts.documents import Document, read_day
+from brierbook.formats.texts.links import read_link
 from brierbook.formats.texts.pages import text_of
 
 _HARMLESS = (feedparser.CharacterEncodingOverride, feedparser.NonXMLContentType)

@@ -9,8 +9,9 @@ from brierbook.errors import UnreadableError
 from brierbook.formats.tables import limits
 from brierbook.formats.tables.encoding import as_utf8
 from brierbook.formats.tables.source import Source
-from brierbook.formats.texts.documents import MOST_BYTES, Document, read_day, read_link
+from brierbook.formats.texts.documents import MOST_BYTES, Document, read_day
 from brierbook.formats.texts.feeds import read_feed
+from brierbook.formats.texts.links import read_link
 from brierbook.formats.texts.pages import read_page, text_of
 
 _MARKDOWN, _PAGES = (".md", ".markdown"), (".html", ".htm", ".xhtml")

@@ -8,7 +8,8 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString, PageElement
 
 from brierbook.errors import UnreadableError
-from brierbook.formats.texts.documents import Document, read_day, read_link
+from brierbook.formats.texts.documents import Document, read_day
+from brierbook.formats.texts.links import read_link
 
 _NOT_PROSE = "head, title, script, style, template, noscript, svg, nav, aside, footer, button, pre"
 _NOT_THEIRS = "#comments, .comments, .comments-area, .comment-list, [hidden]"

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from urllib.parse import urlsplit
 
 from brierbook.errors import UsageError
-from brierbook.formats.texts.documents import holds_secret
+from brierbook.formats.texts.links import holds_secret
 from brierbook.model.criteria import Criterion, Market, Search, SeriesCriterion, ServiceName
 from brierbook.model.series import Period
 from brierbook.model.wording import listing, quote

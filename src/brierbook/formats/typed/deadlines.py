@@ -39,8 +39,8 @@ _CLAUSE_END = re.compile(
 )
 
 
-def find_deadline(claim: str, now: datetime, zone: tzinfo) -> tuple[date | datetime, str] | None:
-    """Return the one deadline that has not passed, and the words that gave it."""
+def find_deadline(claim: str, now: datetime, zone: tzinfo) -> date | datetime | None:
+    """Return the one deadline that has not passed."""
     found: dict[date | datetime, str] = {}
     for closes, words in _phrases(claim, now, zone):
         if closes is None:
@@ -52,7 +52,7 @@ def find_deadline(claim: str, now: datetime, zone: tzinfo) -> tuple[date | datet
             f"The prediction could close {listing(map(quote, found.values()), last='or')}. "
             "Say when with --closes."
         )
-    return next(iter(found.items()), None)
+    return next(iter(found), None)
 
 
 def _phrases(

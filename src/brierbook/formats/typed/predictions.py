@@ -36,8 +36,6 @@ class Prediction:
     title: str
     probability: float
     closes: date | datetime | None
-    closes_words: str | None
-    """The words that gave the date."""
 
 
 def read_prediction(
@@ -48,16 +46,16 @@ def read_prediction(
     >>> from datetime import UTC
     >>> wednesday = datetime(2031, 3, 5, tzinfo=UTC)
     >>> said = read_prediction("Will we ship by Friday? 70%", now=wednesday, zone=UTC)
-    >>> said.title, said.probability, str(said.closes), said.closes_words
-    ('Will we ship by Friday?', 0.7, '2031-03-07', 'by Friday')
+    >>> said.title, said.probability, str(said.closes)
+    ('Will we ship by Friday?', 0.7, '2031-03-07')
     """
     if len(sentence) > _LONGEST:
         raise UsageError(f"The prediction is longer than {_LONGEST:,} characters. Shorten it.")
     title, probability = _split(" ".join(sentence.split()))
     if not (find_date and (deadline := find_deadline(title, now, zone))):
-        return Prediction(title, probability, None, None)
-    closes = read_moment(deadline[0], now=now, zone=zone, prefer="future", what="The deadline")
-    return Prediction(title, probability, closes, deadline[1])
+        return Prediction(title, probability, None)
+    closes = read_moment(deadline, now=now, zone=zone, prefer="future", what="The deadline")
+    return Prediction(title, probability, closes)
 
 
 def _split(sentence: str) -> tuple[str, float]:

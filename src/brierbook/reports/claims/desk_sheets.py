@@ -17,7 +17,7 @@ from brierbook.model.dossiers import (
 )
 from brierbook.model.wording import count, listing, quote, shorten
 from brierbook.reports.claims.readings import bounds_in_words
-from brierbook.reports.grids import Column, Grid, filled, first_of
+from brierbook.reports.grids import Column, Grid, filled, first_of, of_facts
 from brierbook.reports.sheets import Sheet
 
 _SHOWN = 100
@@ -76,7 +76,7 @@ def shown(statement: Statement, speaker: Speaker, proposal: Sheet | None) -> lis
     }
     proposed = proposal.grids if proposal and statement.status == "waiting" else ()
     return [
-        _facts(facts),
+        of_facts(facts),
         *(replace(grid, title=grid.title or "The rule-based coder proposes") for grid in proposed),
     ]
 
@@ -86,7 +86,7 @@ def registered(event: Registration) -> Sheet:
     text = f"Registered {event.key}, version {terms.version}: {terms.proposition}"
     facts = {"Criterion": terms.criterion, "Source": terms.source, "Readings": terms.readings}
     facts["Happens at"] = bounds_in_words(terms.bounds)
-    return Sheet(event, text, [_facts(facts)], notes=event.notes)
+    return Sheet(event, text, [of_facts(facts)], notes=event.notes)
 
 
 def resolved(event: Registered) -> Sheet:
@@ -229,11 +229,6 @@ def corrections(found: list[Correction]) -> Sheet:
         Reason=lambda each: each.reason,
         Release=lambda each: each.to_release,
     )
-
-
-def _facts(facts: dict[str, Any]) -> Grid:
-    told = {name: " ".join(str(fact).split()) for name, fact in facts.items() if fact}
-    return Grid([Column("", list(told), "name"), Column("", list(told.values()), "prose")])
 
 
 def _listed(records: list[Any], summary: str, **cells: Callable[[Any], object]) -> Sheet:

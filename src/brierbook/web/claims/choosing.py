@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from brierbook.errors import NotFoundError
 from brierbook.model.dossiers import Statement
@@ -60,19 +60,6 @@ class Choice:
             and self.area in ("", area and area_key(area))
             and self.tag in ("", *line.item.tags)
         )
-
-
-@dataclass(frozen=True, slots=True)
-class Leaf(Generic[_T]):
-    """One page of a long list."""
-
-    items: Sequence[_T]
-    number: int
-    has_next: bool
-
-    @classmethod
-    def of(cls, items: Sequence[_T], number: int, size: int) -> Self:
-        return cls(items[(number - 1) * size : number * size], number, len(items) > number * size)
 
 
 def pick(rows: Mapping[Any, _T], key: object, what: str) -> _T:

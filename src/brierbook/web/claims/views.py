@@ -11,7 +11,8 @@ from brierbook.reports.claims import figures, frames, grids, person_grids, sente
 from brierbook.reports.claims.casebook import Casebook, area_key
 from brierbook.reports.claims.dossiers import disclosures
 from brierbook.rules.writing import as_toml
-from brierbook.web.claims.choosing import KINDS, Choice, Leaf, pick
+from brierbook.web.claims.choosing import KINDS, Choice, pick
+from brierbook.web.paging import Paged
 from brierbook.web.replies import Page, Records
 
 _STATEMENTS, _EVENTS, _LATEST = 30, 200, 5
@@ -79,7 +80,7 @@ def statements(book: Casebook, key: None = None, *, page: int = 1, **query: Any)
         "choice": choice,
         "query": {name: value for name, value in asdict(choice).items() if value},
         "kinds": kinds,
-        "leaf": Leaf.of(found, page, _STATEMENTS),
+        "paged": Paged.of(found, page, _STATEMENTS),
     }
     title = KINDS[choice.show][0] if choice.show in ("commitments", "reports") else "Statements"
     return _page(book, "statements", title, context, {"statements": _rows(book, found)})
@@ -96,7 +97,7 @@ def statement(book: Casebook, key: int) -> Page:
 
 def events(book: Casebook, key: None = None, *, page: int = 1) -> Page:
     found = _most_predicted(book)
-    context = {"leaf": Leaf.of(found, page, _EVENTS)}
+    context = {"paged": Paged.of(found, page, _EVENTS)}
     return _page(book, "events", "Events", context, {"events": found})
 
 
@@ -105,7 +106,7 @@ def event(book: Casebook, key: int) -> Page:
     clusters = book.clusters_on.get(key, [])
     said = {line.statement.position: line.statement for c in clusters for line in c.lines}
     ordered = sorted(said.values(), key=lambda each: (each.said_on, each.position))
-    context = {"event": found, "clusters": clusters, "leaf": Leaf.of(ordered, 1, _STATEMENTS)}
+    context = {"event": found, "clusters": clusters, "paged": Paged.of(ordered, 1, _STATEMENTS)}
     tables = {
         "statements": _rows(book, ordered),
         **{name: getattr(found, name) for name in ("versions", "findings", "rechecks", "prices")},

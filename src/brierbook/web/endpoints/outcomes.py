@@ -5,8 +5,6 @@ from typing import Annotated
 from fastapi import Query
 
 from brierbook.arena import proposals, trails
-from brierbook.arena.founding import settings_of
-from brierbook.errors import UsageError, about
 from brierbook.model.messages import Listing
 from brierbook.model.records import Event
 from brierbook.web import listings
@@ -61,9 +59,7 @@ def resolve(act: Act, slug: Slug, body: Outcome) -> Event:
 
     A reviewer who is not you, nor your operator, must approve it.
     """
-    if settings_of(act.share.writer).shared and not (body.evidence or "").strip():
-        with about("evidence"):
-            raise UsageError("Give the evidence, for the reviewer to check.")
+    proposals.require_evidence(act.share.writer, body.evidence)
     return act.member.resolve(slug, body.outcome, known_at=body.known_at, evidence=body.evidence)
 
 

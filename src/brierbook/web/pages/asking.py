@@ -34,8 +34,7 @@ def ask(visit: Visit) -> Reply:
         "weight": form.number("weight", 1),
         "tournament": form.position("tournament"),
     }
-    spelt = {name.casefold(): name for name in readouts.domains(visit)}
-    terms["domain"] = spelt.get(terms["domain"].casefold(), terms["domain"])
+    terms["domain"] = _domain(visit)
     visit.let_go()
     question = visit.member.ask(terms.pop("title"), blind="blind" in form, **terms, **_shape(form))
     return Redirect(f"/questions/{question.position}", "The question is recorded.")
@@ -63,9 +62,10 @@ def revise_page(visit: Visit, question: int) -> Reply:
 @routes.post("/questions/{question:int}/revise", Access.AUTHOR, back=revise_page)
 def revise(visit: Visit, question: int) -> Reply:
     form, present = visit.form, visit.question(question)
+    texts = {name: form[name] for name in ("title", "criteria", "source")}
+    texts["domain"] = _domain(visit)
     visit.let_go()
-    names = ("title", "criteria", "source", "domain")
-    changed = {name: form[name] for name in names if form[name] != getattr(present, name)}
+    changed = {name: text for name, text in texts.items() if text != getattr(present, name)}
     visit.member.revise(question, reason=form["reason"], closes=form["closes"] or None, **changed)
     return Redirect(f"/questions/{question}", "Revised. The page shows the earlier text too.")
 
@@ -78,6 +78,13 @@ def organised(visit: Visit) -> dict[str, str]:
         if visit.stands_for(found.organiser)
     }
     return {"": "None"} | own if own else {}
+
+
+def _domain(visit: Visit) -> str:
+    """What was typed into a form takes the spelling of a domain that there is."""
+    spelt, typed = readouts.domains(visit), visit.form["domain"]
+    alike = (name for name in spelt if name.casefold() == typed.casefold())
+    return typed if typed in spelt else next(alike, typed)
 
 
 def _shape(form: Form) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from starlette.responses import Response
 
+from brierbook.arena import proposals
 from brierbook.arena.answers import Said
 from brierbook.errors import UsageError, about
 from brierbook.model.records import Event, Question
@@ -49,9 +50,9 @@ def reveal(visit: Visit, question: int) -> Reply:
 @routes.post(f"{_AT}/resolve", Access.MEMBER, back=question_page)
 def resolve(visit: Visit, question: int) -> Reply:
     form, member, present = visit.form, visit.member, visit.question(question)
-    visit.let_go()
     choice, known_at = form.needed("outcome"), form["known_at"] or None
-    evidence = form.needed("evidence") if visit.settings.shared else form["evidence"]
+    proposals.require_evidence(visit.view, evidence := form["evidence"])
+    visit.let_go()
     outcome = form.needed("value") if choice == "value" else choice.removeprefix("option:")
     if choice == "annul":
         event = member.annul(question, reason=evidence)
