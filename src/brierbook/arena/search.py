@@ -137,6 +137,9 @@ def _is_answered_by(forecaster: int) -> ColumnElement[bool]:
 
 
 def _has_text(matches: ColumnElement[bool]) -> ColumnElement[bool]:
-    revised = select(revisions.c.question).join(texts, texts.c.position == revisions.c.position)
-    own = exists().where(texts.c.position == agenda.c.position, matches)
-    return own | agenda.c.position.in_(revised.where(matches))
+    def has_it(entry: ColumnElement[int]) -> ColumnElement[bool]:
+        """Given a join, SQLite would go through every text to find the few revisions."""
+        return exists().where(texts.c.position == entry, matches)
+
+    revised = select(revisions.c.question).where(has_it(revisions.c.position))
+    return has_it(agenda.c.position) | agenda.c.position.in_(revised)
