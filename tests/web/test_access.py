@@ -1,9 +1,15 @@
 """Every route in every role, and the guards that hold for all of them."""
 
+import gzip
 import re
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import polars as pl
 import pytest
+from xlsxwriter import Workbook
 
+from brierbook import score
+from brierbook.formats.tables import limits
 from brierbook.web.endpoints import ENDPOINTS
 from brierbook.web.pages import ROUTES
 from brierbook.web.watching import PROBES
@@ -130,6 +136,27 @@ def test_bodies_and_uploads_have_limits(site):
     assert (
         site.admin.post("/upload/score", files={"files": ("a.csv", bytes(21 << 20))}).status == 413
     )
+
+
+def test_an_upload_has_one_room_to_unpack_into(site, tmp_path, monkeypatch):
+    def sent(*paths):
+        files = [("files", (path.name, path.read_bytes())) for path in paths]
+        return site.admin.post("/upload/score", files=files).status
+
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", 100_000)
+    rows = pl.DataFrame({"probability": [0.7] * 8_000, "outcome": "yes"})  # 64 kB of CSV
+    half, packed = tmp_path / "half.csv.gz", [tmp_path / f"a.{to}" for to in ("zip", "xlsx", "pq")]
+    half.write_bytes(gzip.compress(rows.write_csv().encode()))
+    with ZipFile(packed[0], "w", ZIP_DEFLATED) as archive:
+        archive.writestr("a.csv", pl.concat([rows, rows]).write_csv())
+    with Workbook(packed[1]) as book:
+        book.add_worksheet().write("Z1000", "far away")
+    rows.write_parquet(packed[2])
+    assert [sent(half), sent(half), sent(half, half)] == [200, 200, 413]
+    assert list(map(sent, packed)) == [413] * 3
+    monkeypatch.setattr(limits, "UPLOAD_ROWS", 7_999)
+    assert sent(half) == 413
+    score(packed[2])  # Other callers have no such limit.
 
 
 def test_writes_are_limited_for_each_person(new_ledger):

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from starlette.datastructures import FormData, UploadFile
 
 from brierbook.errors import BrierbookError, UsageError, about
+from brierbook.formats.tables import limits
 
 _COMMAND = re.compile(r"(^|(?<=\. ))[^.]*`brierbook [^`]*`[^.]*\. ?")
 _FILE_NAME = re.compile(r"\S+\.\w")
@@ -89,7 +90,7 @@ class Form:
 def saved(uploads: Iterable[object], name: str, most: int = _MOST_FILES) -> Iterator[list[Path]]:
     """Give a field's uploads as files in a folder of their own, and keep its path out of errors."""
     sent = [f for f in uploads if isinstance(f, UploadFile) and f.filename]
-    with TemporaryDirectory() as folder, about(name):
+    with TemporaryDirectory() as folder, about(name), limits.for_upload():
         if not 0 < len(sent) <= most:
             raise UsageError(f"Choose from 1 to {most} files." if most > 1 else "Choose one file.")
         paths: list[Path] = []

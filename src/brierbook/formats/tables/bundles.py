@@ -76,7 +76,8 @@ def _members(
         raise UnreadableError(f"{name} is a zip file of something else: it {_NO_TABLES}.")
     if len(members) > limits.FILES:
         raise limits.too_large(name, "its content", limits.FILES, "tables")
-    if sum(member.file_size for member in members) > limits.DOCUMENT_BYTES:
+    limits.take_room(size=(size := sum(member.file_size for member in members)))
+    if size > limits.DOCUMENT_BYTES:
         raise _too_large(name)
     # The standard library cannot bound what the other methods unpack to.
     usual = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)

@@ -1,5 +1,10 @@
 """Limits on input, far above real use, so that a wrong or hostile file fails quickly."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+
 from brierbook.errors import TooLargeError
 
 FILE_BYTES = 4 << 30
@@ -13,6 +18,30 @@ COLUMNS = 10_000
 SHEET_CELLS = 50_000_000
 CELL_BYTES = 1 << 20
 NESTING = 32
+UPLOAD_BYTES, UPLOAD_ROWS = 100 << 20, 2_000_000
+"""What the files of one upload unpack to. A server has other callers to keep its memory for."""
+
+_room = ContextVar("room", default=(inf, inf))
+
+
+@contextmanager
+def for_upload() -> Iterator[None]:
+    before = _room.set((UPLOAD_BYTES, UPLOAD_ROWS))
+    try:
+        yield
+    finally:
+        _room.reset(before)
+
+
+def take_room(*, size: int = 0, cells: int = 0, rows: int = 0) -> None:
+    """Count what a file will become. The cells of a grid take memory even if they are empty."""
+    bytes_left, rows_left = _room.get()
+    _room.set(left := (bytes_left - size - 16 * cells, rows_left - rows))
+    if min(left) < 0:
+        raise TooLargeError(
+            f"An upload may unpack to {UPLOAD_BYTES >> 20} MB and {UPLOAD_ROWS:,} rows, and this "
+            "is more. Split it, or give it to the brierbook command."
+        )
 
 
 def too_large(name: str, what: str, limit: int, unit: str) -> TooLargeError:

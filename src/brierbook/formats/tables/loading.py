@@ -120,7 +120,9 @@ class Loader:
 def _read_parquet(source: Source) -> Table:
     try:
         scan = pl.scan_parquet(BytesIO(source.data))
-        if scan.select(pl.len()).collect().item() > limits.ROWS:
+        rows = scan.select(pl.len()).collect().item()
+        limits.take_room(cells=rows * scan.collect_schema().len())
+        if rows > limits.ROWS:
             raise limits.too_large(source.name, "its length", limits.ROWS, "rows")
         return from_polars(source.name, scan.collect())
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:

@@ -47,7 +47,7 @@ def unpacked(source: Source, most: int) -> Source:
         return source
     try:
         with gzip.GzipFile(fileobj=BytesIO(source.data)) as packed:
-            return Source(source.name, _drain(packed, most))
+            return Source(source.name, _drain(packed, most, is_packed=True))
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise UnreadableError(f"{source.name} is a damaged gzip file: {error}.") from error
 
@@ -62,8 +62,10 @@ def _map(path: Path) -> Bytes:
         return _drain(file, limits.FILE_BYTES)
 
 
-def _drain(stream: IO[bytes] | BufferedIOBase, most: int) -> bytes:
+def _drain(stream: IO[bytes] | BufferedIOBase, most: int, *, is_packed: bool = False) -> bytes:
     gathered = BytesIO()
     while gathered.tell() <= most and (piece := stream.read(_STEP)):
+        if is_packed:
+            limits.take_room(size=len(piece))
         gathered.write(piece)
     return gathered.getvalue()

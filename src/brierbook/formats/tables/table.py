@@ -124,6 +124,7 @@ def assemble(
         return dictionaries[column.name].encode(column) if column.name in dictionaries else column
 
     for piece, piece_lines in pieces:
+        limits.take_room(rows=piece.height)
         if len(blank := _blank_rows(piece)):
             filled = np.delete(np.arange(piece.height), blank)
             piece, piece_lines = piece[filled], piece_lines[filled]

@@ -91,11 +91,13 @@ def _check_size(name: str, data: bytes) -> None:
     with zipfile.ZipFile(BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise zipfile.BadZipFile("it is a zip file of something else")
-        if sum(member.file_size for member in archive.infolist()) > limits.DOCUMENT_BYTES:
+        limits.take_room(size=(size := sum(member.file_size for member in archive.infolist())))
+        if size > limits.DOCUMENT_BYTES:
             raise limits.too_large(name, "its unpacked size", limits.DOCUMENT_BYTES, "bytes")
         for member in archive.infolist():
             with archive.open(member) as part:
-                if _area(part) > limits.SHEET_CELLS:
+                limits.take_room(cells=(area := _area(part)))
+                if area > limits.SHEET_CELLS:
                     raise limits.too_large(name, "a sheet's area", limits.SHEET_CELLS, "cells")
 
 
