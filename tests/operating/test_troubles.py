@@ -10,7 +10,7 @@ from sqlalchemy import event
 
 from brierbook import BrierbookError, Ledger
 from brierbook.arena import epochs
-from brierbook.arena.access import jobs
+from brierbook.arena.access import attempts, jobs
 from brierbook.ledger import store
 from brierbook.web import watching
 from brierbook.web.commits import Commits
@@ -43,13 +43,17 @@ def test_a_form_is_kept_and_only_the_log_says_where_the_ledger_is(sqlite, caplog
         assert (ledger.location in reply.text, ledger.location in caplog.text) == (False, True)
 
 
-def test_servers_go_by_postgresqls_clock(postgres, monkeypatch):
-    class Slow(datetime):
+def set_clock(monkeypatch, **ahead):
+    class Wrong(datetime):
         @classmethod
         def now(cls, tz):
-            return datetime.now(tz) - timedelta(hours=1)
+            return datetime.now(tz) + timedelta(**ahead)
 
-    monkeypatch.setattr(store, "datetime", Slow)
+    monkeypatch.setattr(store, "datetime", Wrong)
+
+
+def test_servers_go_by_postgresqls_clock(postgres, monkeypatch):
+    set_clock(monkeypatch, hours=-1)
     with Ledger(postgres()) as ledger:
         made = ledger.forecast(ledger.ask("Q?", closes="2999-01-01"), 0.5)
     assert abs(made.recorded_at - datetime.now(UTC)) < timedelta(minutes=5)
@@ -66,6 +70,18 @@ def test_counts_are_pooled_while_somebody_else_writes_to_postgresql(postgres, ne
         other.count("bot")
 
 
+def test_a_server_whose_clock_is_ahead_forgives_no_wrong_password(postgres, monkeypatch):
+    with Ledger(postgres()) as ledger:
+        with ledger._store.writing() as writer:
+            attempts.count(writer, {"a name": 1})
+        set_clock(monkeypatch, hours=1)
+        throttle = Throttle(ledger._store, "calls", 40, list)
+        throttle.count("bot")
+        throttle.pool()
+        with pytest.raises(BrierbookError, match="attempts"), ledger._store.writing() as writer:
+            attempts.count(writer, {"a name": 1})
+
+
 @pytest.mark.parametrize(("retried", "tries"), [(True, 3), (False, 1)])
 @pytest.mark.parametrize("fault", [KeyError, SystemExit])  # The second is a server that dies.
 def test_a_job_that_costs_money_is_tried_once(new_ledger, clock, fault, retried, tries):
@@ -79,9 +95,10 @@ def test_a_job_that_costs_money_is_tried_once(new_ledger, clock, fault, retried,
             pool.submit(run_due, site, [Job("dear", lambda _: 1, work, retried)])
         clock.wait(minutes=16)
     with site.store.reading() as view:
-        problem = jobs.last_runs(view)["dear"].problem or ""
+        problem = jobs.last_runs(view)["dear"].problem
         assert jobs.is_free(view, "dear", 2, again=retried)
-    assert (len(tried), "KeyError" in problem, "secret" in problem) == (tries, fault is KeyError, 0)
+    cause = "KeyError" if fault is KeyError else "server stopped"
+    assert (len(tried), cause in problem, "secret" in problem) == (tries, True, False)
 
 
 def test_writes_wait_only_so_long_and_in_so_much_room(sqlite):

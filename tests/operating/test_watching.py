@@ -80,6 +80,7 @@ def test_workers_share_their_metrics_believe_no_stranger_and_finish_a_write(sqli
             assert b'route="/livez",status="200"} 20.0' in Client(port, "m").once("/metrics").body
             Client(port).once("/nowhere", X_Forwarded_For="198.51.100.1")
             assert re.search("not trusted.*address='127.0.0.1'", server.log.read_text(), re.DOTALL)
+            wait_until(lambda: "code='not_found'" in server.log.read_text(), 5)
 
             path, bot = "/api/v1/agent/questions/open/forecast", Client(port, token)
             bot.call("/livez")
@@ -122,6 +123,7 @@ def test_a_slip_in_a_url_makes_no_ledger(command, slip, tmp_path):
 
 
 def test_a_backup_makes_no_ledger_to_save(command, tmp_path):
+    assert "There is no ledger at" in command("checkpoint").err  # The manual has it first.
     assert "There is no ledger at" in command("backup", tmp_path / "saved.db").err
     assert not list(tmp_path.rglob("*.db"))
 

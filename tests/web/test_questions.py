@@ -139,6 +139,13 @@ def test_a_revision_needs_a_reason_and_shows_the_earlier_text(site, clock):
     assert author.submit(f"{at}/revise", criteria="The opposite", reason="Late").status == 409
 
 
+def test_a_domain_takes_the_known_spelling_but_can_be_respelt(site):
+    first, second = site.admin.ask(domain="ai"), site.admin.ask(domain="AI")
+    assert site.ledger.show(second).domain == "ai"
+    site.admin.submit(f"/questions/{first}/revise", domain="AI", reason="It is an acronym")
+    assert site.ledger.show(first).domain == "AI"
+
+
 def test_many_are_asked_from_a_table_or_none(site):
     def upload(rows):
         table = "Question;Due;Criteria;Source;Category;Options;Min;Max;Blind\n" + rows

@@ -57,7 +57,7 @@ class Resolver(Branch):
         due = {at: c for at, c in cases.items() if at not in waiting and inquiry.is_due(*c)}
         made: list[Attempt] = []
         with models(options) as model:
-            for at, conclusion in inquiry.findings(due, outside, model):
+            for at, conclusion in inquiry.conclusions(due, outside, model):
                 made.append(self._log(at, due[at][0], conclusion, dry_run=dry_run))
                 tell(f"Tried {len(made):,} of {len(due):,}")
         tell("Reading prices")

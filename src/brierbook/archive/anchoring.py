@@ -7,7 +7,7 @@ from brierbook.errors import ServiceError, UsageError
 from brierbook.ledger import stamps
 from brierbook.ledger.stamps import Anchor
 from brierbook.ledger.store import Store
-from brierbook.model.instants import moment
+from brierbook.model.instants import moment_or_none
 from brierbook.model.records import Stamped
 from brierbook.proofs.stamps import Method, check
 from brierbook.services import stamping
@@ -63,6 +63,6 @@ def _told(anchor: Anchor) -> Stamped:
     return Stamped(
         entries=anchor.checkpoint.size,
         method=anchor.stamp.method,
-        stamped_at=None if anchor.stamped_at is None else moment(anchor.stamped_at),
+        stamped_at=moment_or_none(anchor.stamped_at),
         stamped_by=anchor.stamped_by,
     )

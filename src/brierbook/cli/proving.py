@@ -83,7 +83,7 @@ def receipt(
 
 def checkpoint(context: Context) -> None:
     """Print the signed size and root. Whoever keeps it can catch any later rewriting."""
-    sys.stdout.write(opening.ledger(context).checkpoint())
+    sys.stdout.write(opening.ledger(context, create=False).checkpoint())
 
 
 def key(

@@ -25,18 +25,18 @@ def is_due(criterion: Criterion, case: Case) -> bool:
     return isinstance(criterion, Search) or measuring.is_due(criterion, case)
 
 
-def findings(
+def conclusions(
     cases: Mapping[int, tuple[Criterion, Case]],
     outside: Outside,
     model: Callable[[], LanguageModel],
 ) -> Iterator[tuple[int, Conclusion]]:
     """Yield each question's conclusion as soon as there is one."""
-    for at, conclusion in _findings(cases, outside, model):
+    for at, conclusion in _conclusions(cases, outside, model):
         doubt = "the question has been reworded, and its criterion cannot be"
         yield at, gates.doubted(conclusion, [doubt] * cases[at][1].is_reworded)
 
 
-def _findings(
+def _conclusions(
     cases: Mapping[int, tuple[Criterion, Case]],
     outside: Outside,
     model: Callable[[], LanguageModel],

@@ -72,10 +72,10 @@ def _refuse_request(request: Request, error: Exception) -> Response:
     """Answer a wrong address, a wrong method or a body that cannot be read."""
     assert isinstance(error, HTTPException)
     status, is_absent = error.status_code, error.status_code == 404
+    logs.note(request, code=(code := _CODES.get(status, UsageError.code)))
     if _is_for_programs(request):
         text = "There is no such route. /docs lists them." if is_absent else error.detail
-        problem = problems.plain(status, _CODES.get(status, UsageError.code), text)
-        return problems.response(problem, error.headers)
+        return problems.response(problems.plain(status, code, text), error.headers)
     text = "There is no such page." if is_absent else error.detail
     return HTMLResponse(rendering.bare(text), status, error.headers)
 
@@ -95,6 +95,7 @@ def _refuse_input(request: Request, error: Exception) -> Response:
     assert isinstance(error, RequestValidationError)
     try:
         with calls.calling(request.app.state.site, request, request.scope["endpoint"].needs):
+            logs.note(request, code=UsageError.code)
             return problems.response(problems.of_input(error.errors()))
     except BrierbookError as refusal:
         return _refuse(request, refusal)

@@ -18,6 +18,7 @@ from brierbook.ledger.store import Store
 from brierbook.model.instants import SECOND
 
 _BUCKETS = (0.01, 0.05, 0.25, 1, 5, 30)
+_RUNNING = version("brierbook")  # An upgrade changes the disk before it restarts this process.
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Gauges:
 def of_ledger(store: Store) -> list[Metric]:
     with store.reading() as view:
         size, runs, key = view.size, jobs.last_runs(view), str(key_of(view))
-    about = {"version": version("brierbook"), "ledger": store.database.name, "key": key}
+    about = {"version": _RUNNING, "ledger": store.database.name, "key": key}
     failed = Gauge("brierbook_job_failed", "Whether its last turn failed.", labels=["name"])
     ran = Gauge("brierbook_job_timestamp_seconds", "When it last ran.", labels=["name"])
     for name, run in runs.items():

@@ -41,7 +41,9 @@ def _keep_checkpoint(site: Site) -> None:
 
 
 def _stamping_turn(view: View) -> int | None:
-    return milestones.turn(view) if preferences.read(view).stamping else None
+    """It follows the checkpoint's turn, so that the stamp covers what was kept."""
+    kept = jobs.last_runs(view).get("checkpoint")
+    return kept.turn if kept and kept.done and preferences.read(view).stamping else None
 
 
 def _stamp(site: Site) -> None:

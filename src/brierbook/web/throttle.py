@@ -46,6 +46,7 @@ class Throttle:
             minute, sent, self._unsent = self._minute, self._unsent, Counter()
         if sent:
             with self._store.database.counting() as connection:
+                attempts.expire(connection, self._store.now(connection))
                 attempts.add(connection, minute, sent)
         with self._store.reading() as view:
             totals = attempts.totals(view, minute, least=self._most // 2)

@@ -41,7 +41,7 @@ def read(sentence, zone=UTC, **options):
     ],
 )
 def test_the_probability_leaves_the_title(sentence, title, probability):
-    assert read(sentence, find_date=False) == Prediction(title, probability, None, None)
+    assert read(sentence, find_date=False) == Prediction(title, probability, None)
 
 
 @pytest.mark.parametrize(

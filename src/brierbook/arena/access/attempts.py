@@ -21,7 +21,7 @@ _ADD = text(
 def count(writer: Writer, limits: Mapping[str, int]) -> None:
     """Count an attempt under each key before it is made, unless any has reached its limit."""
     connection = writer.connection
-    _expire(connection, writer.now)
+    expire(connection, writer.now)
     for key, most in limits.items():
         own = attempts.c.key == digest(key)
         if (row := connection.execute(select(attempts).where(own)).first()) is None:
@@ -40,7 +40,6 @@ def forgive(writer: Writer, limits: Mapping[str, int]) -> None:
 
 def add(connection: Connection, since: int, counts: Mapping[bytes, int]) -> None:
     """Servers do this at the same time. Going in one order, they cannot wait for each other."""
-    _expire(connection, since)
     rows = [{"key": key, "since": since, "number": counts[key]} for key in sorted(counts)]
     connection.execute(_ADD, rows)
 
@@ -50,5 +49,5 @@ def totals(view: View, since: int, *, least: int) -> dict[bytes, int]:
     return dict(view.connection.execute(rows.where(attempts.c.number >= least)).all())
 
 
-def _expire(connection: Connection, now: int) -> None:
+def expire(connection: Connection, now: int) -> None:
     connection.execute(delete(attempts).where(attempts.c.since < now - _WINDOW))

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Collection
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, exists, func, or_, select, update
@@ -16,7 +15,7 @@ from brierbook.errors import ConflictError, NotFoundError, UnauthorizedError, Us
 from brierbook.ledger.view import View
 from brierbook.ledger.writer import Writer
 from brierbook.model.agents import AGENT_SCOPES, SCOPES, Credential, TokenScope
-from brierbook.model.instants import moment, write_instant
+from brierbook.model.instants import moment, moment_or_none, write_instant
 from brierbook.model.lookup import check_choice
 from brierbook.model.wording import quote
 
@@ -118,9 +117,6 @@ def _revoke(writer: Writer, which: ColumnElement[bool]) -> None:
 
 
 def _select(view: View, *where: ColumnElement[bool]) -> list[tuple[Credential, int]]:
-    def when(micros: int | None) -> datetime | None:
-        return None if micros is None else moment(micros)
-
     wanted = select(credentials).where(*where).order_by(_own.created_at, _own.id)
     rows: Any = view.connection.execute(wanted).all()
     names = forecasters.names_of(view, {row.forecaster for row in rows})
@@ -132,8 +128,8 @@ def _select(view: View, *where: ColumnElement[bool]) -> list[tuple[Credential, i
                 label=row.label,
                 scopes=row.scopes.split(),
                 created_at=moment(row.created_at),
-                expires_at=when(row.expires_at),
-                revoked_at=when(row.revoked_at),
+                expires_at=moment_or_none(row.expires_at),
+                revoked_at=moment_or_none(row.revoked_at),
             ),
             row.forecaster,
         )

@@ -1,6 +1,6 @@
 """Take turns at scheduled work, so that each turn is done once however many servers there are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import delete, select, update
 
@@ -23,17 +23,24 @@ class Run:
 
 
 def last_runs(view: View) -> dict[str, Run]:
-    return {row.name: Run(*row) for row in view.connection.execute(select(jobs))}
+    def told(run: Run) -> Run:
+        is_lost = not (run.done or run.problem) and _has_lapsed(view, run)
+        return replace(run, problem="Its server stopped.") if is_lost else run
+
+    return {row.name: told(Run(*row)) for row in view.connection.execute(select(jobs))}
+
+
+def _has_lapsed(view: View, run: Run) -> bool:
+    return run.claimed_at + LEASE < view.now
 
 
 def is_free(view: View, name: str, turn: int, *, again: bool) -> bool:
     """`again` lets a turn be taken a second time, if it failed or its server died."""
     if (last := last_runs(view).get(name)) is None:
         return True
-    has_lapsed = last.claimed_at + LEASE < view.now
     if last.turn < turn:
-        return bool(last.done or last.problem or has_lapsed)
-    return again and has_lapsed and not last.done
+        return bool(last.done or last.problem)
+    return again and _has_lapsed(view, last) and not last.done
 
 
 def claim(writer: Writer, name: str, turn: int, *, again: bool) -> bool:

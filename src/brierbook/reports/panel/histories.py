@@ -9,7 +9,7 @@ from brierbook.arena.panel import briefings, updates
 from brierbook.errors import ForbiddenError, NotFoundError
 from brierbook.gate.gate import Gate
 from brierbook.ledger.view import View
-from brierbook.model.instants import moment
+from brierbook.model.instants import moment, moment_or_none
 from brierbook.model.panel import (
     Deliberation,
     ForecastHistory,
@@ -61,7 +61,7 @@ def of(gate: Gate, question: int, who: int) -> ForecastHistory:
 
 
 def told(view: View, entry: Entry) -> Update:
-    value, at = entry.value, None if entry.made_at is None else moment(entry.made_at)
+    value, at = entry.value, moment_or_none(entry.made_at)
     if entry.kind == "withdrawal":
         return Update(position=entry.position, at=at, kind="withdrawal", probability=None)
     if entry.kind == "forecast":

@@ -63,7 +63,8 @@ def revise_page(visit: Visit, question: int) -> Reply:
 def revise(visit: Visit, question: int) -> Reply:
     form, present = visit.form, visit.question(question)
     texts = {name: form[name] for name in ("title", "criteria", "source")}
-    texts["domain"] = _domain(visit)
+    is_respelt = form["domain"].casefold() == (present.domain or "").casefold()
+    texts["domain"] = form["domain"] if is_respelt else _domain(visit)
     visit.let_go()
     changed = {name: text for name, text in texts.items() if text != getattr(present, name)}
     visit.member.revise(question, reason=form["reason"], closes=form["closes"] or None, **changed)
