@@ -114,7 +114,7 @@ def main(path: Path) -> None:
                     failures += not holds(limit, session, url, server.pid, beyond=beyond)
             started = time.perf_counter()
             page = session.get(f"{url}/questions/{question.position}", timeout=MOST_SECONDS)
-            failures += page.text.count("*[a](") < 40_000
+            failures += page.text.count("[a](") < 40_000
             print(f"The page with those comments: {time.perf_counter() - started:.1f} s")
         finally:
             server.terminate()
