@@ -220,6 +220,26 @@ def test_pages_of_questions_neither_overlap_nor_skip(site):
     assert seen == [f"q{n}" for n in reversed(range(65))]
 
 
+def test_comments_come_ten_at_a_time_and_a_vote_returns_to_its_own(site):
+    def shown(reply):
+        return [each.text.strip() for each in reply.page.select(".comment .prose")]
+
+    def follow(reply, words):
+        return reader.get(reply.page.find("a", string=words)["href"])
+
+    reader, at = site.person("Reader"), f"/questions/{site.admin.ask()}"
+    for number in range(21):
+        site.admin.post(f"{at}/comments", {"comment": f"No. {number}"})
+    said = [f"No. {number}" for number in reversed(range(21))]
+    second = follow(first := reader.get(at), "Older comments")
+    third = follow(second, "Older comments")
+    assert list(map(shown, (first, second, third))) == [said[:10], said[10:20], said[20:]]
+    assert shown(follow(third, "Newer comments")) == said[10:20]
+    assert len(every := reader.json(at, "comments")) == 21
+    voted = reader.post(f"{at}/comments/{every[15]['position']}/vote", {"vote": "up"})
+    assert shown(voted) == said[10:20]
+
+
 def test_comments_votes_and_their_board(site):
     writer, *readers = map(site.person, "ABC")
     at = f"/questions/{site.admin.ask()}"

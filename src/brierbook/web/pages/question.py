@@ -29,6 +29,7 @@ from brierbook.web.visits import Visit
 
 routes = Routes()
 _TERMS = ("title", "criteria", "source", "domain", "closes")
+_COMMENTS = 10  # An agent's can be a whole report.
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +95,7 @@ def question_page(visit: Visit, question: int) -> Reply:
         "storyline": storylines.of_questions(view, [question]).get(question),
         "has_ruling": bool(briefings.rulings(view, [question])),
         "revisions": _revisions(past),
-        "comments": written,
+        "comments": _around(written, visit.number("comment")),
         "hidden_comments": hidden_comments,
         "scored": scored,
         "outcomes": _outcomes(asked),
@@ -115,6 +116,16 @@ def question_page(visit: Visit, question: int) -> Reply:
     facts["next"] = visit.url(page=made.number + 1) if made.has_next else None
     facts["forecast_count"] = facts.pop("forecasts")
     return Page("question.html", asked.title, context, tables, figures, facts)
+
+
+def _around(newest_first: Sequence[comments.Comment], wanted: int | None) -> dict[str, Any]:
+    """Return the page that has a comment, so that a link to it holds as others are added."""
+    positions = [each.position for each in newest_first]
+    start = positions.index(wanted) // _COMMENTS * _COMMENTS if wanted in positions else 0
+    end = start + _COMMENTS
+    beside = {"Newer": positions[:start][-_COMMENTS:], "Older": positions[end:]}
+    links = {word: found[0] for word, found in beside.items() if found}
+    return {"shown": newest_first[start:end], "links": links}
 
 
 def _revisions(newest_first: Sequence[Event]) -> list[Revision]:

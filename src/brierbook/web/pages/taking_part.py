@@ -79,7 +79,7 @@ def comment(visit: Visit, question: int) -> Reply:
 @routes.post(f"{_AT}/comments/{{comment:int}}/vote", Access.MEMBER, back=question_page)
 def vote(visit: Visit, question: int, comment: int) -> Reply:
     visit.member.vote(comment, {"up": 1, "down": -1}.get(visit.form["vote"], 0))
-    return Redirect(f"/questions/{question}#comment-{comment}")
+    return Redirect(f"/questions/{question}?comment={comment}#comment-{comment}")
 
 
 @routes.post(f"{_AT}/comments/{{comment:int}}/erase", Access.MEMBER, back=question_page)
