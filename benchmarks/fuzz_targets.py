@@ -191,7 +191,7 @@ def series(_: Path) -> list[Case]:
         # The one reply stands in for every request, so nothing is sent.
         outside.Service.get = outside.Guard.fetch = lambda *_, **__: Reply(200, body)
         if (criterion := read_criterion(text)).service != "search":
-            list(inquiry.findings({1: (criterion, question)}, outside.Outside(), None))
+            list(inquiry.conclusions({1: (criterion, question)}, outside.Outside(), None))
 
     found = typing(read_market, "https://manifold.markets/Maker/will-it-open?r=1")
     for text, reply in _REPLIES.items():

@@ -171,6 +171,7 @@ def test_no_date_is_invented(text):
     [
         ("by autumn", "no row"),
         ("in 2020", "before the statement"),
+        ("before 0001-01-01", "before the statement"),
         ("after 2026", "when it starts"),
         ("in fiscal 2026", "fiscal calendar"),
         ("next October", "2025 or in 2026"),

@@ -132,7 +132,7 @@ def _led(
         r"\b(?:ends?|close|out|over|mid|middle|late|summer|autumn|fall)\b", led.words.text.lower()
     )
     if time.span and whole and (word == "before" or (word == "until" and negative)):
-        eve = time.span.first - timedelta(1)
+        eve = max(time.span.first, date.min + timedelta(1)) - timedelta(1)
         return replace(led, span=Span(eve, eve))
     return led
 
