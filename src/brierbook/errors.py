@@ -38,7 +38,7 @@ class AmbiguousError(BrierbookError):
 
 
 class TooLargeError(BrierbookError):
-    """The input is past one of the stated limits."""
+    """The input is past one of the stated limits, or too large for the memory."""
 
     code = "too_large"
 

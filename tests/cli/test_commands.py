@@ -1,7 +1,9 @@
 import csv
+import gzip
 import io
 import os
 import pty
+import resource
 import subprocess
 import sys
 
@@ -139,6 +141,20 @@ def test_standard_input_in_an_ascii_locale(process):
     ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     run = process("score", "-", stdin="name;p;outcome\nZoë;0,8;ja".encode("utf-16"), env=ascii_only)
     assert run.out.startswith("The Brier score of Zoë is 0.040")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's data")
+def test_running_out_of_memory_ends_with_a_message(process, tmp_path):
+    (gibibyte := tmp_path / "table.gz").write_bytes(gzip.compress(b"\n" * 2**20) * 2**10)
+    run = process(
+        "score",
+        gibibyte,
+        # Each thread's stack counts towards the cap.
+        env={**os.environ, "POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29)),
+    )
+    assert (run.status, run.out) == (2, "")
+    assert run.err.startswith("Error: There is not enough memory")
 
 
 def test_a_terminal_shows_progress(example):

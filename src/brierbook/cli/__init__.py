@@ -26,9 +26,10 @@ from brierbook.cli.foresight import foresight
 from brierbook.cli.groups import Panels, filled
 from brierbook.cli.panel import panel
 from brierbook.cli.storylines import storyline
-from brierbook.errors import BrierbookError
+from brierbook.errors import BrierbookError, TooLargeError
 
 BAD_INPUT = 2
+_NO_MEMORY = "There is not enough memory for this. Give it a smaller input, or more memory."
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -124,4 +125,7 @@ def main() -> None:
         app(prog_name="brierbook")
     except BrierbookError as error:
         printing.complain(error)
+        sys.exit(BAD_INPUT)
+    except MemoryError:
+        printing.complain(TooLargeError(_NO_MEMORY))
         sys.exit(BAD_INPUT)
