@@ -235,7 +235,8 @@ def test_comments_come_ten_at_a_time_and_a_vote_returns_to_its_own(site):
     third = follow(second, "Older comments")
     assert list(map(shown, (first, second, third))) == [said[:10], said[10:20], said[20:]]
     assert shown(follow(third, "Newer comments")) == said[10:20]
-    assert len(every := reader.json(at, "comments")) == 21
+    every = reader.json(at, "comments")
+    assert len(every) == 21
     voted = reader.post(f"{at}/comments/{every[15]['position']}/vote", {"vote": "up"})
     assert shown(voted) == said[10:20]
 
